@@ -1,0 +1,1 @@
+"""Inkdigit reads handwritten digits."""

@@ -1,0 +1,24 @@
+"""The one kind of failure that is shown to users."""
+
+
+class UserError(Exception):
+    """A problem that the user can act on: a JSON error over HTTP, one line in a terminal."""
+
+    def __init__(self, code: str, message: str, status: int = 400, field: str | None = None):
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.status = status
+        self.field = field
+
+    def as_json(self) -> dict[str, dict[str, str]]:
+        error = {"code": self.code, "message": self.message}
+        return {"error": error | ({"field": self.field} if self.field else {})}
+
+
+def invalid(error: Exception, field: str = "body") -> UserError:
+    """Rewords one of msgspec's validation errors so that it starts with the field."""
+    cause, _, path = str(error).partition(" - at `$")
+    path = path.rstrip("`")
+    place = path.removeprefix(".") if path.startswith(".") else field + path
+    return UserError("invalid_value", f"{place}: {cause[:200]}", 400, place.partition("[")[0])

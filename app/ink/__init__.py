@@ -1,0 +1,1 @@
+"""From what people send to clean ink. Knows neither Flask nor any network."""

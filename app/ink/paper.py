@@ -1,0 +1,148 @@
+"""Lifts ink off its paper, whatever their colours and the light."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from app.ink.normal_form import rescale
+
+FAINTEST_INK = 12  # of 255
+_WORKING_SIDE = 320
+
+
+class Lifted(NamedTuple):
+    ink: np.ndarray  # uint8, 0 for paper
+    threshold: float  # what counts as part of a mark
+    left: int = 0  # where `ink` lies in the picture
+    top: int = 0
+    scale: float = 1.0
+
+
+def lift(picture: np.ndarray) -> Lifted | None:
+    """`picture` is uint8, grey or RGB. None stands for empty paper."""
+    plain = _on_plain_paper(picture)
+    if plain is None:
+        return _on_uneven_paper(picture)
+    left, top, ink = plain
+    if not ink.size:
+        return None
+    scale = min(_WORKING_SIDE / max(ink.shape), 1)
+    if scale < 0.25:  # averaging alone would fade a hairline away
+        ink = cv2.dilate(ink, np.ones((int(0.5 / scale),) * 2, np.uint8))
+    if scale < 1:
+        ink = rescale(ink, scale)
+    return Lifted(ink, 0.25 * cv2.minMaxLoc(ink)[1], left, top, scale)
+
+
+def strongest_channel(image: np.ndarray) -> np.ndarray:
+    """Yellow ink differs from white paper in blue alone, so channels are not averaged."""
+    if image.ndim == 2:
+        return image
+    red, green, blue = cv2.split(image)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def is_light_on_dark(grey: np.ndarray) -> bool:
+    if max(grey.shape) <= 64:
+        # In a tight crop ink can outweigh paper, but it leaves the corners free.
+        darkest, lightest = cv2.minMaxLoc(grey)[:2]
+        corners = sorted(int(grey[row, column]) for row in (0, -1) for column in (0, -1))
+        slack = 0.15 * (lightest - darkest)
+        if corners[2] <= darkest + slack or corners[1] >= lightest - slack:
+            return corners[2] <= darkest + slack
+    window = min(max(grey.shape) // 2, 101) | 1
+    relief = cv2.subtract(grey, cv2.medianBlur(grey, window), dtype=cv2.CV_32F)
+    # Ink is what departs furthest from its surroundings, so the third moment has its sign.
+    return float(np.vdot(relief * relief, relief)) > 0
+
+
+def _rim(image: np.ndarray) -> np.ndarray:
+    return np.concatenate((image[0], image[-1], image[:, 0], image[:, -1]))
+
+
+def _plain_difference(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
+    """The ink's box and contrast, if the rim has one colour: true of most drawn files."""
+    rim = _rim(picture)
+    paper = rim[0]
+    if np.count_nonzero(rim != paper) > 0.02 * rim.size:
+        return None
+    colour = (*np.atleast_1d(paper).tolist(), 0, 0, 0)[:4]
+    ink = strongest_channel(cv2.absdiff(picture, colour))  # type: ignore[call-overload]
+    marked = cv2.threshold(ink, FAINTEST_INK - 1, 255, cv2.THRESH_BINARY)[1]
+    left, top, width, height = cv2.boundingRect(marked)
+    return left, top, ink[top : top + height, left : left + width]
+
+
+def _on_plain_paper(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
+    """Looks inside a frame or a sheet, where there is something inside it."""
+    found = outer = _plain_difference(picture)
+    left = top = 0
+    for _ in range(3):
+        if found is None or min(found[2].shape) < 24 or _rim(found[2]).min() < FAINTEST_INK:
+            break
+        left, top, (height, width) = left + found[0], top + found[1], found[2].shape
+        found = _plain_difference(picture[top : top + height, left : left + width])
+        if found and 0 < cv2.countNonZero(found[2]) < 0.3 * height * width:
+            return left + found[0], top + found[1], found[2]
+    if outer and min(outer[2].shape) > 48 and cv2.countNonZero(outer[2]) > 0.8 * outer[2].size:
+        return None  # a photographed sheet, padded with one colour
+    return outer
+
+
+def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
+    scale = min(_WORKING_SIDE / max(picture.shape[:2]), 1)
+    if scale < 1:
+        picture = rescale(picture, scale)
+    grey = picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    if is_light_on_dark(grey):
+        picture = cv2.bitwise_not(picture)
+    side = max(grey.shape)
+    smooth = cv2.medianBlur(picture, 3)
+    ink = _darkening(picture, smooth, side * 3 // 5)
+    if side > 48:
+        # A window just wider than the pen leaves even a narrow shadow to the paper.
+        ink = _darkening(picture, smooth, min(2 * _thickest(ink) + side // 16, side * 3 // 5))
+        ink = _without_ruling(ink)
+    counts = np.bincount(ink.ravel()).cumsum()
+    typical, above = np.searchsorted(counts, (0.5 * ink.size, 0.6 * ink.size)).tolist()
+    grain = (above - typical) / 0.253  # as a normal distribution's σ
+    peak = cv2.minMaxLoc(cv2.blur(ink, (3, 3)) if side > 48 else ink)[1]
+    if peak - typical < max(FAINTEST_INK, min(4.5 * grain, 60)):
+        return None
+    floor = min(typical + 2 * grain, typical + 0.3 * (peak - typical))
+    ink = cv2.subtract(ink, (floor, 0, 0, 0))  # type: ignore[call-overload]
+    return Lifted(ink, 0.28 * (peak - floor), scale=scale)
+
+
+def _darkening(picture: np.ndarray, smooth: np.ndarray, window: int) -> np.ndarray:
+    """By what share each pixel is darker than its paper. Closing keeps a shadow's sharp edge."""
+    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((window | 1,) * 2, np.uint8))
+    # Near black, a share is mostly sensor noise.
+    light = cv2.max(paper, (80, 80, 80, 0))  # type: ignore[call-overload]
+    return strongest_channel(cv2.divide(cv2.subtract(paper, picture), light, scale=255))
+
+
+def _thickest(ink: np.ndarray) -> int:
+    soft = cv2.blur(ink, (2, 2))
+    core = cv2.compare(soft, 0.75 * cv2.minMaxLoc(soft)[1], cv2.CMP_GT)
+    core = cv2.copyMakeBorder(core, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    return round(2 * float(cv2.distanceTransform(core, cv2.DIST_L2, 3).max()))
+
+
+def _without_ruling(ink: np.ndarray) -> np.ndarray:
+    """Takes out faint or thin lines that run right across the picture."""
+    height, width = ink.shape
+    wide = cv2.dilate(ink, np.ones((5, 5), np.uint8))  # allows for a slight tilt
+    across = cv2.morphologyEx(wide, cv2.MORPH_OPEN, np.ones((1, width * 9 // 10 | 1), np.uint8))
+    down = cv2.morphologyEx(wide, cv2.MORPH_OPEN, np.ones((height * 9 // 10 | 1, 1), np.uint8))
+    ruling = cv2.max(across, down)
+    peak = int(ink.max())
+    rest = np.where(ink > 1.3 * ruling + 4, ink, 0).astype(np.uint8)
+    _, _, rest_width, rest_height = cv2.boundingRect(cv2.compare(rest, peak / 3, cv2.CMP_GT))
+    # In a tight crop such lines are the digit's own.
+    if not rest_width or max(rest_width / width, rest_height / height) > 0.85:
+        return ink
+    is_ruled = np.count_nonzero(ruling > peak / 5) > 0
+    spans = np.count_nonzero(_rim(ink) > peak / 5) > 0
+    return rest if is_ruled and spans and max(rest_width, rest_height) > 0.1 * min(ink.shape) else ink

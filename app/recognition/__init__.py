@@ -1,0 +1,1 @@
+"""From ink to answers, on LiteRT. Knows neither Flask nor TensorFlow."""

@@ -1,0 +1,1 @@
+NOT_A_DIGIT = 10

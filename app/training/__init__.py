@@ -1,0 +1,1 @@
+"""Networks, their data and their fitting. The only package that imports TensorFlow."""

@@ -1,0 +1,80 @@
+"""What a training run does. Free of TensorFlow, so that the admin page can check a recipe."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from app.errors import UserError, invalid
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    optimiser: Literal["muon", "sgd", "full_batch"]
+    epochs: Annotated[int, Meta(ge=1, le=100_000)]  # iterations, for the full batch
+    learning_rate: Annotated[float, Meta(gt=0, le=10)]
+    batch_size: Annotated[int, Meta(ge=1, le=4096)] = 128
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+    loss: Literal["cross_entropy", "squared_error"] = "cross_entropy"
+    momentum: Annotated[float, Meta(ge=0, lt=1)] = 0.9
+    decay: Share = 0  # of the rate, per step of SGD
+    weight_decay: Share = 0
+    epoch_size: Annotated[int, Meta(ge=500, le=200_000)] = 55_000
+    # Shares of an epoch. MNIST and corrections make up the rest.
+    styles: Annotated[float, Meta(ge=0, le=0.6)] = 0
+    non_digits: Annotated[float, Meta(ge=0, le=0.3)] = 0
+    noise: Share = 0  # of MNIST's share
+    warp: Annotated[float, Meta(ge=0, le=2)] = 0
+    fresh: Annotated[float, Meta(gt=0, le=1)] = 1  # of the generated samples, made anew each epoch
+
+
+SHIPPED = {
+    "feedforward": Recipe(
+        "shipped", "muon", 60, 0.01, 256, weight_decay=0.01,
+        epoch_size=100_000, styles=0.3, noise=0.12, warp=0.4, fresh=0.12,
+    ),
+    "bpcnn": Recipe(
+        "shipped", "muon", 100, 0.006, 256, weight_decay=0.01,
+        epoch_size=100_000, styles=0.3, noise=0.1, warp=0.4, fresh=0.12,
+    ),
+    "deepcnn": Recipe(
+        "shipped", "muon", 50, 0.003, 128, weight_decay=0.05,
+        epoch_size=100_000, styles=0.3, non_digits=0.18, noise=0.15, warp=1, fresh=0.25,
+    ),
+}  # fmt: skip
+PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)
+BLOG = Recipe("blog", "full_batch", 2000, 1.0)
+FINE_TUNE = "fine-tune"
+
+
+def presets(model: str) -> dict[str, Recipe]:
+    """The recipes that suit a network, the default first."""
+    if model not in SHIPPED:
+        raise UserError("unknown_model", f"model: choose one of {', '.join(SHIPPED)}", 400, "model")
+    shipped = SHIPPED[model]
+    fine_tune = replace(
+        shipped,
+        name=FINE_TUNE,
+        epochs=6,
+        epoch_size=shipped.epoch_size // 5,
+        learning_rate=shipped.learning_rate / 20,
+        warp=shipped.warp / 2,
+        fresh=0.5,
+    )
+    recipes = [fine_tune, shipped, PAPER, *([BLOG] if model == "feedforward" else [])]
+    return {recipe.name: recipe for recipe in recipes}
+
+
+def build(model: str, name: str, changes: dict[str, Any]) -> Recipe:
+    """A preset with the user's changes, checked."""
+    choices = presets(model)
+    if name not in choices:
+        message = f"recipe: for {model}, choose one of {', '.join(choices)}"
+        raise UserError("unknown_recipe", message, 400, "recipe")
+    try:
+        return msgspec.convert(msgspec.to_builtins(choices[name]) | changes, Recipe)
+    except msgspec.ValidationError as error:
+        raise invalid(error) from None

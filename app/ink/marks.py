@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from app.ink.normal_form import pen_width
+from app.ink.normal_form import disc, pen_width
 from app.ink.strays import own_marks
 
 Box = tuple[int, int, int, int]  # left, top, width, height
@@ -15,7 +15,7 @@ def isolate(ink: np.ndarray, threshold: float) -> tuple[np.ndarray, Box] | None:
     """The digit at full contrast, cropped with a margin of one pixel, and its box in `ink`."""
     ink = cv2.copyMakeBorder(ink, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     mask = cv2.threshold(ink, threshold, 255, cv2.THRESH_BINARY)[1]
-    count, labels = cv2.connectedComponents(mask)
+    count, _ = cv2.connectedComponents(mask)
     dots = None
     if count > 2:
         _, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
@@ -29,8 +29,7 @@ def isolate(ink: np.ndarray, threshold: float) -> tuple[np.ndarray, Box] | None:
     # The stronger half of the ink sets the contrast, so that one dark blot cannot.
     solid = cv2.threshold(digit, cv2.mean(digit, mask)[0] - 1, 255, cv2.THRESH_BINARY)[1]
     digit = cv2.convertScaleAbs(digit, alpha=255 / cv2.mean(digit, solid)[0])
-    if count > 2:
-        digit = cv2.copyTo(digit, cv2.dilate(mask, None) & (labels[crop] == 0) | mask)  # type: ignore[call-overload]
+    digit = cv2.copyTo(digit, cv2.dilate(mask, disc(3)))  # keeps the soft edge and drops the haze
     if dots is not None:
         _join(digit, dots - (left - 1, top - 1))
     return digit, (left - 1, top - 1, width, height)
@@ -51,7 +50,7 @@ def _choose(
         speck = typical * (1 + np.log2(len(areas)) / 2)
         if cells == 9 and largest < 3 * speck and (len(areas) > _MOST_DOTS or _is_dust(stats, shape)):
             return ~kept, None
-        if cells >= 6 and largest > 10 * typical:
+        if cells >= (6 if typical <= 2 else 9) and largest > 10 * typical:
             kept = areas > speck
     if kept.all() and 6 <= len(areas) <= _MOST_DOTS and largest < 0.5 * areas.sum():
         nearest = np.sort(_distances(centres), axis=1)[:, 0]

@@ -9,9 +9,9 @@ SIDE = 28
 BOX = 20
 ZOOM = 4
 # Pen widths in pixels of the normal form. A wider pen closes the loops of 8 and 9.
-PEN = 2.0
+PEN = 1.8
 THINNEST_PEN = 1.5
-WIDEST_PEN = 3.8
+WIDEST_PEN = 4.6
 
 
 @cache
@@ -45,8 +45,8 @@ def from_ink(ink: np.ndarray) -> np.ndarray:
     extent = max(ink.shape) - 2
     pen = pen_width(ink) * BOX / extent
     if pen < THINNEST_PEN or pen > WIDEST_PEN:
-        wanted = PEN if pen < THINNEST_PEN else max(WIDEST_PEN - 0.4, pen - 1.5)
-        return centre(_with_pen(ink, extent, wanted - pen))
+        wanted = PEN if pen < THINNEST_PEN else max(WIDEST_PEN - 0.8, pen - 1.5)
+        return centre(_with_pen(ink, extent, pen, wanted - pen))
     # Resampling by a pixel would only blur a digit that has the right size already.
     return centre(ink if abs(extent - BOX) <= 1 else rescale(ink, BOX / extent))
 
@@ -61,13 +61,14 @@ def shrink_zoomed(zoomed: np.ndarray) -> np.ndarray:
     return cv2.resize(zoomed, None, fx=1 / ZOOM, fy=1 / ZOOM, interpolation=cv2.INTER_AREA)
 
 
-def _with_pen(ink: np.ndarray, extent: int, growth: float) -> np.ndarray:
+def _with_pen(ink: np.ndarray, extent: int, pen: float, growth: float) -> np.ndarray:
     zoomed = rescale(ink, (BOX - growth) * ZOOM / extent)
     zoomed = cv2.copyMakeBorder(zoomed, *[2 * ZOOM] * 4, cv2.BORDER_CONSTANT)
     reshape = cv2.dilate if growth > 0 else cv2.erode
     zoomed = reshape(zoomed, disc(round(abs(growth) * ZOOM) + 1))
     if growth > 0:
-        zoomed = cv2.convertScaleAbs(zoomed, alpha=1.25)  # a thin line is seldom fully dark
+        # A thin line is seldom fully dark, and one under a pixel wide has just been averaged away.
+        zoomed = cv2.convertScaleAbs(zoomed, alpha=1.35 / min(0.8 * pen * ZOOM, 1))
     left, top, width, height = cv2.boundingRect(cv2.compare(zoomed, 48, cv2.CMP_GT))
     if not width:
         return rescale(ink, BOX / max(ink.shape))

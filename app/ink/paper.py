@@ -9,6 +9,7 @@ from app.ink.normal_form import rescale
 
 FAINTEST_INK = 12  # of 255
 _WORKING_SIDE = 320
+_THUMBNAIL = 96
 
 
 class Lifted(NamedTuple):
@@ -32,7 +33,7 @@ def lift(picture: np.ndarray) -> Lifted | None:
         ink = cv2.dilate(ink, np.ones((int(0.5 / scale),) * 2, np.uint8))
     if scale < 1:
         ink = rescale(ink, scale)
-    return Lifted(ink, 0.25 * cv2.minMaxLoc(ink)[1], left, top, scale)
+    return Lifted(ink, 0.2 * cv2.minMaxLoc(ink)[1], left, top, scale)
 
 
 def strongest_channel(image: np.ndarray) -> np.ndarray:
@@ -51,26 +52,31 @@ def is_light_on_dark(grey: np.ndarray) -> bool:
         slack = 0.15 * (lightest - darkest)
         if corners[2] <= darkest + slack or corners[1] >= lightest - slack:
             return corners[2] <= darkest + slack
-    window = min(max(grey.shape) // 2, 101) | 1
+    else:
+        grey = rescale(grey, min(_THUMBNAIL / max(grey.shape), 1))
+    window = max(grey.shape) // 2 | 1
     relief = cv2.subtract(grey, cv2.medianBlur(grey, window), dtype=cv2.CV_32F)
     # Ink is what departs furthest from its surroundings, so the third moment has its sign.
     return float(np.vdot(relief * relief, relief)) > 0
 
 
 def _rim(image: np.ndarray) -> np.ndarray:
-    return np.concatenate((image[0], image[-1], image[:, 0], image[:, -1]))
+    """Without the corners, which a frame may round off."""
+    corner = 1 + min(image.shape[:2]) // 64
+    side = slice(corner, -corner)
+    return np.concatenate((image[0, side], image[-1, side], image[side, 0], image[side, -1]))
 
 
 def _plain_difference(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
     """The ink's box and contrast, if the rim has one colour: true of most drawn files."""
-    rim = _rim(picture)
-    paper = rim[0]
-    if np.count_nonzero(rim != paper) > 0.02 * rim.size:
-        return None
+    paper = picture[0, picture.shape[1] // 2]
     colour = (*np.atleast_1d(paper).tolist(), 0, 0, 0)[:4]
     ink = strongest_channel(cv2.absdiff(picture, colour))  # type: ignore[call-overload]
     marked = cv2.threshold(ink, FAINTEST_INK - 1, 255, cv2.THRESH_BINARY)[1]
     left, top, width, height = cv2.boundingRect(marked)
+    touches = min(left, top, ink.shape[1] - left - width, ink.shape[0] - top - height) == 0
+    if width and touches and min(ink.shape) > 2 and _rim(marked).any():
+        return None
     return left, top, ink[top : top + height, left : left + width]
 
 
@@ -98,12 +104,10 @@ def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
     if is_light_on_dark(grey):
         picture = cv2.bitwise_not(picture)
     side = max(grey.shape)
-    smooth = cv2.medianBlur(picture, 3)
-    ink = _darkening(picture, smooth, side * 3 // 5)
     if side > 48:
-        # A window just wider than the pen leaves even a narrow shadow to the paper.
-        ink = _darkening(picture, smooth, min(2 * _thickest(ink) + side // 16, side * 3 // 5))
-        ink = _without_ruling(ink)
+        ink = _without_ruling(darkening(picture, _window_for_pen(picture)))
+    else:
+        ink = darkening(picture, side * 3 // 5)
     counts = np.bincount(ink.ravel()).cumsum()
     typical, above = np.searchsorted(counts, (0.5 * ink.size, 0.6 * ink.size)).tolist()
     grain = (above - typical) / 0.253  # as a normal distribution's σ
@@ -112,37 +116,44 @@ def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
         return None
     floor = min(typical + 2 * grain, typical + 0.3 * (peak - typical))
     ink = cv2.subtract(ink, (floor, 0, 0, 0))  # type: ignore[call-overload]
-    return Lifted(ink, 0.28 * (peak - floor), scale=scale)
+    return Lifted(ink, 0.26 * (peak - floor), scale=scale)
 
 
-def _darkening(picture: np.ndarray, smooth: np.ndarray, window: int) -> np.ndarray:
+def darkening(picture: np.ndarray, window: int) -> np.ndarray:
     """By what share each pixel is darker than its paper. Closing keeps a shadow's sharp edge."""
+    smooth = cv2.medianBlur(picture, 3)
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((window | 1,) * 2, np.uint8))
     # Near black, a share is mostly sensor noise.
     light = cv2.max(paper, (80, 80, 80, 0))  # type: ignore[call-overload]
     return strongest_channel(cv2.divide(cv2.subtract(paper, picture), light, scale=255))
 
 
-def _thickest(ink: np.ndarray) -> int:
-    soft = cv2.blur(ink, (2, 2))
+def _window_for_pen(picture: np.ndarray) -> int:
+    """A window just wider than the pen leaves even a narrow shadow to the paper."""
+    side = max(picture.shape[:2])
+    scale = min(_THUMBNAIL / side, 1)
+    soft = darkening(rescale(picture, scale), int(0.6 * side * scale))
     core = cv2.compare(soft, 0.75 * cv2.minMaxLoc(soft)[1], cv2.CMP_GT)
     core = cv2.copyMakeBorder(core, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    return round(2 * float(cv2.distanceTransform(core, cv2.DIST_L2, 3).max()))
+    pen = 2 * float(cv2.distanceTransform(core, cv2.DIST_L2, 3).max()) / scale
+    return int(min(2 * pen + side / 16, 0.6 * side))
 
 
 def _without_ruling(ink: np.ndarray) -> np.ndarray:
     """Takes out faint or thin lines that run right across the picture."""
     height, width = ink.shape
-    wide = cv2.dilate(ink, np.ones((5, 5), np.uint8))  # allows for a slight tilt
-    across = cv2.morphologyEx(wide, cv2.MORPH_OPEN, np.ones((1, width * 9 // 10 | 1), np.uint8))
-    down = cv2.morphologyEx(wide, cv2.MORPH_OPEN, np.ones((height * 9 // 10 | 1, 1), np.uint8))
-    ruling = cv2.max(across, down)
     peak = int(ink.max())
+    if min(ink.shape) < 3 or _rim(ink).max() <= peak / 5:
+        return ink
+    wide = cv2.dilate(ink, np.ones((5, 5), np.uint8))  # allows for a slight tilt
+    across, down = (
+        cv2.morphologyEx(wide, cv2.MORPH_OPEN, np.ones(line, np.uint8), borderValue=(0,))
+        for line in ((1, width * 9 // 10 | 1), (height * 9 // 10 | 1, 1))
+    )
+    ruling = cv2.max(across, down)
     rest = np.where(ink > 1.3 * ruling + 4, ink, 0).astype(np.uint8)
     _, _, rest_width, rest_height = cv2.boundingRect(cv2.compare(rest, peak / 3, cv2.CMP_GT))
     # In a tight crop such lines are the digit's own.
     if not rest_width or max(rest_width / width, rest_height / height) > 0.85:
         return ink
-    is_ruled = np.count_nonzero(ruling > peak / 5) > 0
-    spans = np.count_nonzero(_rim(ink) > peak / 5) > 0
-    return rest if is_ruled and spans and max(rest_width, rest_height) > 0.1 * min(ink.shape) else ink
+    return rest if ruling.max() > peak / 5 and max(rest_width, rest_height) > 0.1 * min(ink.shape) else ink

@@ -10,7 +10,7 @@ from app.mnist import Labelled
 from app.recognition.digits import NOT_A_DIGIT
 from app.training.fitting import predict, up_to_logits
 
-_DIGITS_REFUSED = 0.002  # on validation data, which is tidier than strangers' writing
+_DIGITS_REFUSED = 0.003  # on validation data, which is tidier than strangers' writing
 
 
 def calibrate(model: keras.Model, slices: dict[str, Labelled]) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """The samples that the digit networks learn from and are judged on, all in the normal form."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, partial
 
 import numpy as np
@@ -13,11 +13,10 @@ from app.mnist import Labelled
 from app.recognition.digits import NOT_A_DIGIT
 from app.training.handwriting import samples
 from app.training.noise import with_all_noises
+from app.training.pool import VALIDATION_SEED, Pool, epoch_generator, some
 from app.training.recipes import Recipe
 from app.training.warp import warp
 
-# Training seeds its generators with [seed, 0, …], so no run can meet these samples.
-_VALIDATION_SEED = [0, 1]
 _CORRECTION_REPEATS = 25
 _MOST_CORRECTIONS = 0.1  # of an epoch
 
@@ -47,7 +46,7 @@ def non_digits(rng: Generator, count: int, handwritten: Labelled) -> Labelled:
 
 @cache
 def validation_slices() -> dict[str, Labelled]:
-    rng, raw = np.random.default_rng(_VALIDATION_SEED), mnist.load("validation")
+    rng, raw = np.random.default_rng(VALIDATION_SEED), mnist.load("validation")
     return {
         "mnist": normalised(raw),
         "noise": noisy(rng, raw),
@@ -73,17 +72,17 @@ class Mixture:
         rest = size - style_count - non_digit_count - self._extra_count
         self._clean_count = rest - int(recipe.noise * rest)
         self._pools = [
-            _Pool(styles, style_count),
-            _Pool(partial(non_digits, handwritten=raw), non_digit_count),
-            _Pool(lambda rng, count: noisy(rng, _some(rng, raw, count)), rest - self._clean_count),
+            Pool(styles, style_count),
+            Pool(partial(non_digits, handwritten=raw), non_digit_count),
+            Pool(lambda rng, count: noisy(rng, some(rng, raw, count)), rest - self._clean_count),
         ]
 
     def draw(self, epoch: int) -> Labelled:
         recipe = self._recipe
-        rng = np.random.default_rng([recipe.seed, 0, epoch])
+        rng = epoch_generator(recipe.seed, epoch)
         # The distortion fades, so that training ends on images like the served ones.
         strength = recipe.warp * min(1, 0.4 + 2 * (1 - epoch / recipe.epochs))
-        clean, extra = _some(rng, self._handwritten, self._clean_count), _some(rng, self._extra, self._extra_count)
+        clean, extra = some(rng, self._handwritten, self._clean_count), some(rng, self._extra, self._extra_count)
         generated = mnist.join(*(pool.draw(rng, recipe.fresh) for pool in self._pools))
         mixed = mnist.join(
             Labelled(warp(rng, clean.images, strength), clean.labels),
@@ -92,23 +91,3 @@ class Mixture:
             Labelled(warp(rng, extra.images, 1.2), extra.labels),
         )
         return mixed.take(rng.permutation(len(mixed.labels)))
-
-
-class _Pool:
-    """Samples cost more to make than to train on, so an epoch reuses some of the earlier ones."""
-
-    _KEPT_EPOCHS = 6
-
-    def __init__(self, make: Callable[[Generator, int], Labelled], count: int):
-        self._make, self._count, self._made = make, count, stack([], [])
-
-    def draw(self, rng: Generator, fresh: float) -> Labelled:
-        new = self._make(rng, int(self._count * fresh) if len(self._made.labels) else self._count)
-        old = _some(rng, self._made, self._count - len(new.labels))
-        self._made = mnist.join(new, self._made).take(slice(self._KEPT_EPOCHS * self._count))
-        return mnist.join(new, old)
-
-
-def _some(rng: Generator, source: Labelled, count: int) -> Labelled:
-    """No sample comes twice before all have come once."""
-    return source.take(np.resize(rng.permutation(len(source.labels)), count))

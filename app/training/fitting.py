@@ -108,7 +108,7 @@ def fit(
         started, total_loss = time.perf_counter(), 0.0
         if samples is None or not is_full_batch:
             drawn = course.draw(epoch)
-            samples = (as_input(drawn.images), tf.constant(drawn.labels))
+            samples = (tf.constant(drawn.images), tf.constant(drawn.labels))
         for first in range(0, steps, _STEPS_PER_CALL):
             last = min(first + _STEPS_PER_CALL, steps)
             total_loss += float(run_steps(*samples, tf.constant(first), tf.constant(last)))
@@ -143,7 +143,7 @@ def _stepper(
                 for whole in (images, labels)
             )
             with tf.GradientTape() as tape:
-                loss = loss_of(targets, network(inputs, training=True))
+                loss = loss_of(targets, network(as_input(inputs), training=True))
             optimiser.apply(tape.gradient(loss, network.trainable_variables))
             return index + 1, total + loss
 
@@ -165,3 +165,14 @@ def _restore(variables: list[keras.Variable], state: bytes) -> list[Point]:
             variable.assign(arrays[f"arr_{index}"])
         curve: list[Point] = json.loads(arrays["curve"].item())
     return curve
+
+
+def thinned(curve: list[Point], most: int = 500) -> list[Point]:
+    """Few enough points to store and to draw, with every measured accuracy among them."""
+    step = len(curve) // most + 1
+    is_sparse = any(point["accuracy"] is None for point in curve)
+    return [
+        point
+        for index, point in enumerate(curve, 1)
+        if index % step == 0 or index == len(curve) or is_sparse and point["accuracy"] is not None
+    ]

@@ -10,6 +10,7 @@ import numpy as np
 from keras import layers
 
 from app import mnist
+from app.recognition import strips
 from app.training import pca
 from app.training.blog import MEAN
 
@@ -83,8 +84,52 @@ def deepcnn() -> keras.Model:
     )
 
 
+def linereader() -> keras.Model:
+    """For every second column of a line, which character has its middle there, if any."""
+    strip = keras.Input((strips.HEIGHT, None, 1))
+    columns = _chain(
+        strip,
+        *convolution(24, 5, 2),  # 16 × w/2
+        *convolution(48, 3, 2),  # 8 × w/4
+        *convolution(48),
+        *convolution(80, 3, (2, 1)),  # 4 × w/4
+        layers.ZeroPadding2D((0, 1)),
+        *convolution(128, (4, 3), 1, "valid"),  # 1 × w/4
+    )
+    for reach in (5, 5):  # neighbours tell a 0 from the O in a word
+        columns = columns + _chain(columns, *convolution(64, 1), *convolution(128, (1, reach)))
+    classes = len(strips.ALPHABET) + 1
+    logits = _chain(columns, layers.Conv2D(2 * classes, 1), layers.Reshape((-1, classes), name="logits"))
+    return keras.Model(strip, layers.Softmax()(logits))
+
+
+def inkfinder() -> keras.Model:
+    """For each 2×2 pixels of a page, whether they are writing and not ruling, creases or table."""
+    page = keras.Input((None, None, 1))
+    fine = _chain(page, *convolution(12, 5, 2))
+    middle = _chain(fine, *convolution(24, 3, 2), *convolution(24))
+    coarse = _chain(middle, *convolution(32, 3, 2), *convolution(48, 3, 2))
+    coarse = _chain(coarse, *convolution(48), *convolution(48), *convolution(24, 1))
+    middle = middle + _enlarged(coarse, 4)
+    middle = _chain(middle, *convolution(24), *convolution(12, 1))
+    logits = _chain(fine + _enlarged(middle, 2), *convolution(8), layers.Conv2D(1, 1, name="logits"))
+    return keras.Model(page, layers.Activation("sigmoid")(logits))
+
+
+def _enlarged(maps: keras.KerasTensor, factor: int) -> keras.KerasTensor:
+    return layers.Conv2DTranspose(maps.shape[-1], factor, factor)(maps)
+
+
+def _chain(tensor: keras.KerasTensor, *steps: keras.Layer) -> keras.KerasTensor:
+    for step in steps:
+        tensor = step(tensor)
+    return tensor
+
+
 BUILDERS: dict[str, Callable[[], keras.Model]] = {
     "feedforward": feedforward,
     "bpcnn": bpcnn,
     "deepcnn": deepcnn,
+    "linereader": linereader,
+    "inkfinder": inkfinder,
 }

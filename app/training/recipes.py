@@ -41,12 +41,19 @@ SHIPPED = {
         epoch_size=100_000, styles=0.3, noise=0.1, warp=0.4, fresh=0.12,
     ),
     "deepcnn": Recipe(
-        "shipped", "muon", 50, 0.003, 128, weight_decay=0.05,
-        epoch_size=100_000, styles=0.3, non_digits=0.18, noise=0.15, warp=1, fresh=0.25,
+        "shipped", "muon", 70, 0.0018, 128, weight_decay=0.05,
+        epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
+    ),
+    "linereader": Recipe(
+        "shipped", "muon", 60, 0.003, 32, weight_decay=0.05, epoch_size=20_000, fresh=0.3,
+    ),
+    "inkfinder": Recipe(
+        "shipped", "muon", 30, 0.004, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
     ),
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)
 BLOG = Recipe("blog", "full_batch", 2000, 1.0)
+_PUBLISHED = {"feedforward": (PAPER, BLOG), "bpcnn": (PAPER,), "deepcnn": (PAPER,)}
 FINE_TUNE = "fine-tune"
 
 
@@ -64,8 +71,7 @@ def presets(model: str) -> dict[str, Recipe]:
         warp=shipped.warp / 2,
         fresh=0.5,
     )
-    recipes = [fine_tune, shipped, PAPER, *([BLOG] if model == "feedforward" else [])]
-    return {recipe.name: recipe for recipe in recipes}
+    return {recipe.name: recipe for recipe in (fine_tune, shipped, *_PUBLISHED.get(model, ()))}
 
 
 def build(model: str, name: str, changes: dict[str, Any]) -> Recipe:

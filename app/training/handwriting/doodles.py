@@ -13,7 +13,7 @@ Shape = Callable[[Generator], Strokes]
 
 
 def doodle(rng: Generator) -> Strokes:
-    strokes = pick(rng, [_thing, _thing, _thing, _thing, _outline, _outline, _scribble, _flat])(rng)
+    strokes = pick(rng, [_thing, _thing, _thing, _thing, _outline, _outline, _scribble, _flat, _stack, _stack, _dotted])(rng)
     return with_tremor(rng, distort(rng, [50 * stroke for stroke in strokes], 0.6))
 
 
@@ -51,9 +51,9 @@ def _line(rng: Generator) -> Strokes:
 
 def _lobes(rng: Generator) -> Strokes:
     """Clouds, flowers, stars and leaves."""
-    angles, count = np.linspace(0, 2 * np.pi, 61), rng.integers(3, 10)
+    angles, count = np.linspace(0, 2 * np.pi, 61), rng.integers(3, 12)
     bumps = np.abs(np.sin(angles * count / 2))
-    radii = 1 - rng.uniform(0.3, 0.7) * pick(rng, [bumps, 1 - bumps])
+    radii = 1 - rng.uniform(0.25, 0.7) * pick(rng, [bumps, 1 - bumps])
     return [_ring(angles + rng.uniform(0, 7), radii)]
 
 
@@ -136,6 +136,27 @@ def _flat(rng: Generator) -> Strokes:
     return _turned([stroke * squash for stroke in shape(rng)], rng.normal(0, 0.15))
 
 
+def _stack(rng: Generator) -> Strokes:
+    """Unlike shapes on top of each other, where an 8 has two loops: a lamp, a bag, a spade."""
+    shapes = [_box, _box, _dome, _lobes, _mirrored, _rays, _skyline, _zigzag]
+    size, other = rng.uniform((0.5, 0.4), (1.2, 1)), rng.uniform((0.08, 0.15), (1, 1.2))
+    strokes = [stroke * size for stroke in pick(rng, [*shapes, _circle, _circle])(rng)]
+    below = (pick(rng, [0, 0, 0, 1, -1]) * (size[0] - other[0]), size[1] + other[1])
+    strokes += [stroke * other + below for stroke in pick(rng, shapes)(rng)]
+    if rng.random() < 0.5:
+        strokes += [stroke * size * 0.5 for stroke in pick(rng, _DETAILS)(rng)]
+    return _turned(strokes, pick(rng, [0, 0, np.pi, np.pi, rng.uniform(0, 7)]))
+
+
+def _dotted(rng: Generator) -> Strokes:
+    """A round thing that only small marks tell from a 0: a clock, a biscuit, a fruit."""
+    strokes = [stroke * (rng.uniform(0.7, 1.3), 1) for stroke in pick(rng, [_circle, _circle, _box])(rng)]
+    for _ in range(rng.integers(2, 6)):
+        place = rng.uniform(-0.55, 0.55, 2) if rng.random() < 0.75 else (rng.normal(0, 0.2), -1.25)
+        strokes += [stroke * rng.uniform(0.05, 0.3) + place for stroke in pick(rng, _DETAILS)(rng)]
+    return strokes
+
+
 def _scribble(rng: Generator) -> Strokes:
     if rng.random() < 0.08:  # a dot or a blot
         return [rng.normal(0, 0.5, (rng.integers(30, 120), 2)).clip(-1, 1)]
@@ -147,7 +168,7 @@ def _thing(rng: Generator) -> Strokes:
     """A body with at least two more parts, since one circle and one line may well be a 9."""
     size = np.array([np.exp(rng.normal(0, 0.4)), 1])
     strokes = [stroke * size for stroke in pick(rng, _BODIES)(rng)]
-    wanted = len(strokes) + rng.integers(2, 7)
+    wanted = len(strokes) + pick(rng, [2, 2, 2, 3, 3, 4, 6])
     while len(strokes) < wanted:
         part, placing = pick(rng, _DETAILS)(rng), rng.random()
         if placing < 0.35:  # inside: eyes, windows, a pattern

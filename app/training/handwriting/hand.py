@@ -10,6 +10,7 @@ from app.ink.strokes import Strokes
 from app.training.handwriting.skeletons import DIGITS
 
 T = TypeVar("T")
+_RARE = 0.4
 _STEPS = 5  # points of the curve between two points of the skeleton
 
 
@@ -18,8 +19,11 @@ def pick(rng: Generator, options: list[T]) -> T:
 
 
 def write_digit(rng: Generator, digit: int) -> Strokes:
+    skeleton = pick(rng, DIGITS[digit])
+    while skeleton.startswith("~") and rng.random() > _RARE:
+        skeleton = pick(rng, DIGITS[digit])
     # A 1 that leans or widens too far becomes a 7, and generated classes must stay apart.
-    return write(rng, pick(rng, DIGITS[digit]), freedom=0.8 if digit == 1 else 1)
+    return write(rng, skeleton, freedom=0.8 if digit == 1 else 1)
 
 
 def write(rng: Generator, skeleton: str, freedom: float = 1) -> Strokes:
@@ -52,8 +56,8 @@ def distort(rng: Generator, strokes: Strokes, strength: float) -> Strokes:
     points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     waves = np.sin(points @ rng.normal(0, 0.028, (2, 3)) + rng.uniform(0, 2 * np.pi, 3))
     points = points + waves @ rng.normal(0, 3.6 * strength, (3, 2))
-    width = np.exp(rng.normal(0.03, 0.2 * min(strength, 1)))
-    slant, turn = rng.normal(0.08, 0.17), rng.normal(0, 0.08)
+    width = np.exp(rng.normal(0.04, 0.24 * min(strength, 1)))
+    slant, turn = rng.normal(0.08, 0.19), rng.normal(0, 0.09)
     points = points @ np.array([[width, turn], [-slant - turn, 1]])
     return np.split(points, np.cumsum([len(stroke) for stroke in strokes[:-1]], dtype=int))
 
@@ -73,7 +77,7 @@ def with_tremor(rng: Generator, strokes: Strokes) -> Strokes:
 def _parse(skeleton: str) -> list[tuple[np.ndarray, np.ndarray, bool]]:
     strokes = []
     for text in skeleton.split("|"):
-        words = text.replace("?", "").split()
+        words = text.lstrip("~? ").split()
         points = np.array([word.rstrip("!").split(",") for word in words], float)
         corners = [0, *(i for i, word in enumerate(words[:-1]) if "!" in word), len(words) - 1]
         pieces = [

@@ -1,0 +1,173 @@
+"""One imaginary writer, who puts characters side by side into a line."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from app.ink import strokes
+from app.ink.strokes import Strokes
+from app.mnist import Labelled
+from app.training.handwriting import printed
+from app.training.handwriting.doodles import doodle
+from app.training.handwriting.hand import pick, spline, write, write_digit
+from app.training.handwriting.skeletons import DIGITS, LETTERS
+
+HEIGHT = 64
+DIGIT_HEIGHT = 46
+WORD, DOODLE = "w", "d"  # in a text: any one letter; a doodle
+
+_LETTERS = [options for name, options in LETTERS.items() if name.isascii() and name.isalpha() and len(name) == 1 and name != "X"]
+# These pass for digits on their own, and are letters only by their company.
+_LOOKALIKES = [DIGITS[0][0], DIGITS[0][3], DIGITS[1][0], DIGITS[5][3], DIGITS[6][8], DIGITS[9][9]]
+
+
+@dataclass
+class Line:
+    ink: np.ndarray  # uint8, HEIGHT high
+    characters: list[tuple[str, float]]  # as the reader should name them, with their columns
+
+
+def random_text(rng: Generator) -> str:
+    def digits(low: int, high: int) -> str:
+        return "".join(map(str, rng.integers(10, size=rng.integers(low, high + 1))))
+
+    def token() -> str:
+        kind = rng.random()
+        if kind < 0.42:
+            return digits(1, 9)
+        if kind < 0.62:
+            return pick(rng, ["", "", "-"]) + digits(1, 3) + pick(rng, [".", ".", ","]) + digits(1, 3)
+        if kind < 0.76:  # a round amount
+            rest = pick(rng, ["000", digits(1, 1) + "00", digits(2, 2) + "0", digits(3, 3)])
+            end = pick(rng, ["", "", "", "", "-", ".-", ".00", ",00", "."])
+            return digits(1, 3) + pick(rng, ["", ".", ","]) + rest + end
+        if kind < 0.82:
+            return digits(0, 4) + "-" + digits(1, 4)
+        if kind < 0.85:
+            return digits(2, 6) + "X"
+        if kind < 0.88:
+            return digits(1, 3) + digits(1, 1) * int(rng.integers(2, 5))
+        return WORD * int(rng.integers(1, 7)) if kind < 0.96 else DOODLE
+
+    return " ".join(token() for _ in range(6))
+
+
+class Writer:
+    def __init__(self, rng: Generator, handwritten: Labelled, source: str | None = None):
+        self._rng, self._handwritten = rng, handwritten
+        self._source = source or pick(rng, ["mnist"] * 8 + ["styles"] * 10 + ["font", "font"])
+        self._font = pick(rng, printed.FONTS + ["segments"] * 3)
+        self._is_printed = self._source == "font"
+        self._pen = pick(rng, [1, 2, 2, 2, 3, 3, 4, 4, 5, 6])
+        self._thinning = rng.uniform(30, 190)
+        self._width = np.exp(rng.normal(0, 0.08 if self._is_printed else 0.2))
+        self._gap = pick(rng, [-1, 2, 4, 6, 8, 12, 18, 30]) + (3 if self._is_printed else 0)
+        self._unrest = 0 if self._is_printed else rng.uniform(0.3, 1.3)
+        self._joins_zeros = not self._is_printed and rng.random() < 0.25
+
+    def line(self, text: str, width: int) -> Line:
+        """As much of `text` as fits."""
+        rng, ink, characters = self._rng, np.zeros((HEIGHT, width), np.uint8), []
+        edge, drift, last_zero = rng.uniform(2, 24), rng.normal(0, 1.5), None
+        for index, character in enumerate(text):
+            if character == " ":
+                edge += rng.uniform(22, 60)
+                continue
+            in_word = WORD * 3 in text[max(index - 2, 0) : index + 3] and text[index - 1] == WORD
+            glyph, middle = self._glyph(character, in_word and index % 2 == 0)
+            rows, columns = glyph.shape
+            left = max(round(edge), 0)
+            if left + columns > width:
+                break
+            drift = 0.8 * drift + rng.normal(0, 1.6) * self._unrest
+            top = int(np.clip(HEIGHT / 2 + middle + drift - rows / 2, 0, HEIGHT - rows))
+            place = ink[top : top + rows, left : left + columns]
+            np.maximum(place, glyph, out=place)
+            if character == "0" and last_zero and self._joins_zeros and left - last_zero[0] < 40:
+                self._join(ink, last_zero, (left + columns * 0.6, top + 2))
+            last_zero = (left + columns * 0.5, top + 3) if character in "05" else None
+            characters.append(("?" if character in (WORD, DOODLE) else character, left + columns / 2))
+            gap = self._gap + rng.normal(0, 3) * self._unrest
+            is_slight = columns < 14 or text[index + 1 : index + 2] in (".", ",", "-", "1")
+            edge = left + columns + max(gap, 2 if is_slight or character == "-" else -0.2 * columns)
+        return Line(ink, characters)
+
+    def _glyph(self, character: str, may_look_like_digit: bool) -> tuple[np.ndarray, float]:
+        """The character's ink, and how far its middle lies below the line's."""
+        rng = self._rng
+        height = DIGIT_HEIGHT * np.exp(rng.normal(-0.03, 0.08) * self._unrest)
+        if character in ".,-":
+            return self._sign(character)
+        if character == DOODLE:
+            return self._drawn(doodle(rng), height), 0
+        if character == WORD:
+            if self._is_printed:
+                letters = printed.LETTERS.replace("X", "").replace("x", "$:") + "oOlsSIgbiBD" * may_look_like_digit
+                return self._typeset(pick(rng, list(letters)))
+            skeleton = pick(rng, _LOOKALIKES if may_look_like_digit and rng.random() < 0.6 else pick(rng, _LETTERS))
+            height *= pick(rng, [1, 1, 0.65])
+            return self._drawn(write(rng, skeleton), height), (DIGIT_HEIGHT - height) / 2
+        if self._is_printed:
+            return self._typeset(character)
+        if character == "X":
+            return self._drawn(write(rng, LETTERS["X"][0]), height), 0
+        if character == "0" and rng.random() < 0.25:
+            height *= rng.uniform(0.6, 0.9)
+        middle = rng.uniform(-0.4, 0.5) * max(DIGIT_HEIGHT - height, 0)
+        if self._source == "styles":
+            return self._drawn(write_digit(rng, int(character)), height), middle
+        return self._copied(int(character), height), middle
+
+    def _sign(self, sign: str) -> tuple[np.ndarray, float]:
+        rng, foot = self._rng, DIGIT_HEIGHT / 2
+        if sign == "-":
+            length = rng.uniform(12, 40)
+            points = [(0, 0), (length, rng.normal(0, 0.08) * length * self._unrest)]
+            return self._inked([np.array(points)], 1), rng.normal(2, 3)
+        if sign == ",":
+            points = [(0, 0), (rng.uniform(-1, 2), 5), (rng.uniform(-7, 0), rng.uniform(9, 16))]
+            return self._inked([spline(3) @ np.array(points)], 1), foot + rng.uniform(-2, 4)
+        dot = rng.normal(0, 0.9, (4, 2)).clip(-1.5, 1.5)
+        return self._inked([dot], 1, max(self._pen + int(rng.integers(3)), 3)), foot - rng.uniform(0, 7)
+
+    def _drawn(self, drawing: Strokes, height: float) -> np.ndarray:
+        drawing = [stroke * (self._width, 1) for stroke in drawing]
+        width, tall = np.ptp(np.concatenate(drawing), axis=0)
+        return self._inked(drawing, min((min(height, 58) - self._pen) / max(tall, 1), 80 / max(width, 1)))
+
+    def _inked(self, drawing: Strokes, scale: float, pen: int | None = None) -> np.ndarray:
+        pen = pen or self._pen
+        left, top, right, bottom = strokes.bounds(np.concatenate(drawing))
+        shape = [int(side * scale) + pen + 2 for side in (bottom - top, right - left)]
+        return strokes.draw(drawing, shape, (left, top), scale, pen / 2 + 1, pen)
+
+    def _copied(self, digit: int, height: float) -> np.ndarray:
+        while True:
+            index = self._rng.integers(len(self._handwritten.labels))
+            if self._handwritten.labels[index] == digit:
+                break
+        large = self._fitted(self._handwritten.images[index], height)
+        soft = cv2.GaussianBlur(large, (5, 5), 0)
+        # Measured against the nearest ridge, so that faint strokes thin out and do not vanish.
+        ridge = np.maximum(cv2.dilate(soft, np.ones((5, 5), np.uint8)), 90).astype(np.float32)
+        return np.asarray(((soft / ridge * 255 - self._thinning) * 4).clip(0, 255), np.uint8)
+
+    def _typeset(self, character: str) -> tuple[np.ndarray, float]:
+        if self._font == "segments" and character.isdigit():
+            return self._fitted(printed.seven_segment(self._rng, int(character)), DIGIT_HEIGHT), 0
+        glyph = printed.glyph(character, self._font.replace("segments", printed.FONTS[0]))
+        height = cv2.boundingRect(glyph)[3]
+        return self._fitted(glyph, height), (DIGIT_HEIGHT - height) / 2
+
+    def _fitted(self, glyph: np.ndarray, height: float) -> np.ndarray:
+        left, top, columns, rows = cv2.boundingRect(glyph)
+        height = min(height, HEIGHT - 4, 3.5 * rows)
+        size = (max(round(columns * self._width * height / rows), 3), round(height))
+        return cv2.resize(glyph[top : top + rows, left : left + columns], size, interpolation=cv2.INTER_CUBIC)
+
+    def _join(self, ink: np.ndarray, start: tuple[float, float], end: tuple[float, float]) -> None:
+        sag = np.add(start, end) / 2 + (0, self._rng.uniform(-1, 7))
+        curve = spline(3) @ np.array([start, sag, end])
+        cv2.polylines(ink, [curve.astype(np.int32)], False, 255, self._pen)

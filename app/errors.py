@@ -1,5 +1,8 @@
 """The one kind of failure that is shown to users."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class UserError(Exception):
     """A problem that the user can act on: a JSON error over HTTP, one line in a terminal."""
@@ -14,6 +17,15 @@ class UserError(Exception):
     def as_json(self) -> dict[str, dict[str, str]]:
         error = {"code": self.code, "message": self.message}
         return {"error": error | ({"field": self.field} if self.field else {})}
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Puts a file's name or line in front of a message."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(error.code, f"{place}: {error.message}", error.status) from None
 
 
 def invalid(error: Exception, field: str = "body") -> UserError:

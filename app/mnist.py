@@ -22,6 +22,11 @@ def join(*parts: Labelled) -> Labelled:
     return Labelled(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
+def confusion(labels: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """True digits down, answers across."""
+    return np.bincount(10 * labels + predicted, minlength=100).reshape(10, 10)
+
+
 @cache
 def load(part: Literal["training", "validation", "test"]) -> Labelled:
     """uint8 images (n, 28, 28), light on dark. No served weights ever train on "validation"."""

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,15 @@ class Weights:
         return cls(model, keras, tflite, json.loads(record))
 
 
-def shipped_models() -> list[str]:
-    return sorted(path.stem for path in MODELS.glob("*.tflite"))
+@cache
+def shipped_models() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in MODELS.glob("*.tflite")))
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def shipped_record(model: str) -> Record:
+    record: Record = json.loads((MODELS / f"{model}.json").read_bytes())
+    return record

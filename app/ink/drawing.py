@@ -19,7 +19,7 @@ from app.ink.strokes import Strokes
 Drawing = Strokes | Picture
 T = TypeVar("T")
 
-_ABSENT = Raw(b"null")
+ABSENT = Raw(b"null")
 _TEXT = msgspec.json.Decoder(str)
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
@@ -27,12 +27,12 @@ _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 class Sent(msgspec.Struct):
     """Left unparsed until needed, so that one bad drawing cannot spoil a batch."""
 
-    strokes: Raw = _ABSENT
-    image: Raw = _ABSENT
-    pixels: Raw = _ABSENT
+    strokes: Raw = ABSENT
+    image: Raw = ABSENT
+    pixels: Raw = ABSENT
 
     def given(self) -> list[str]:
-        return [field for field in ("strokes", "image", "pixels") if getattr(self, field) != _ABSENT]
+        return [field for field in ("strokes", "image", "pixels") if getattr(self, field) != ABSENT]
 
 
 class Budget:

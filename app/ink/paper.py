@@ -82,17 +82,23 @@ def _plain_difference(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None
 
 def _on_plain_paper(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
     """Looks inside a frame or a sheet, where there is something inside it."""
-    found = outer = _plain_difference(picture)
-    left = top = 0
-    for _ in range(3):
-        if found is None or min(found[2].shape) < 24 or _rim(found[2]).min() < FAINTEST_INK:
-            break
-        left, top, (height, width) = left + found[0], top + found[1], found[2].shape
-        found = _plain_difference(picture[top : top + height, left : left + width])
-        if found and 0 < cv2.countNonZero(found[2]) < 0.3 * height * width:
-            return left + found[0], top + found[1], found[2]
-    if outer and min(outer[2].shape) > 48 and cv2.countNonZero(outer[2]) > 0.8 * outer[2].size:
-        return None  # a photographed sheet, padded with one colour
+    outer = _plain_difference(picture)
+    if outer is None or min(outer[2].shape) < 24:
+        return outer
+    left, top, ink = outer
+    height, width = ink.shape
+    if min(ink[0, width // 4], ink[0, -width // 4], ink[height // 4, 0], ink[-1, width // 4]) < FAINTEST_INK:
+        return outer
+    depths = range(min(ink.shape) // 12)
+    solid = [_rim(ink[k : height - k, k : width - k]).min() >= FAINTEST_INK for k in depths]
+    if any(solid[:2]):
+        inset = 2 + (0 if all(solid[1:]) else solid.index(False, 1))
+        inside = np.s_[top + inset : top + height - inset, left + inset : left + width - inset]
+        inner = _plain_difference(picture[inside])
+        if inner and 0 < np.count_nonzero(inner[2]) < 0.45 * height * width:
+            return left + inset + inner[0], top + inset + inner[1], inner[2]
+        if all(solid) and min(ink.shape) > 48 and inner is None:
+            return None  # a photographed sheet, padded with one colour
     return outer
 
 

@@ -4,6 +4,7 @@ The blog feeds in pixels of 0–255 and a 1, all minus MEAN, and keeps digit 0 i
 """
 
 import io
+import zipfile
 import zlib
 
 import numpy as np
@@ -27,6 +28,27 @@ def to_layers(w12: np.ndarray, w23: np.ndarray) -> list[np.ndarray]:
 def to_matrices(layers: list[np.ndarray]) -> dict[str, np.ndarray]:
     parts = [layer.astype(np.float64) / scale for layer, scale in zip(layers, SCALES, strict=True)]
     return {"w12": np.vstack(parts[:2]), "w23": np.roll(np.vstack(parts[2:]), -1, axis=1)}
+
+
+def export_files(keras_file: bytes) -> dict[str, bytes]:
+    """Reads the weights straight from the Keras archive, so that no TensorFlow is needed."""
+    import h5py
+
+    with zipfile.ZipFile(io.BytesIO(keras_file)) as archive:
+        stored = io.BytesIO(archive.read("model.weights.h5"))
+    with h5py.File(stored) as file:
+        layers = [file[f"layers/{layer}/vars/{index}"][()] for layer in ("dense", "dense_1") for index in (0, 1)]
+    return {f"{name}.mat": write_mat(matrix) for name, matrix in to_matrices(layers).items()}
+
+
+def pack(w12: bytes, w23: bytes) -> bytes:
+    """Checks the two files, and keeps only their numbers."""
+    return read_mat("w12", w12).tobytes() + read_mat("w23", w23).tobytes()
+
+
+def unpack(packed: bytes) -> list[np.ndarray]:
+    w12, w23 = np.split(np.frombuffer(packed), [np.prod(SHAPES["w12"])])
+    return [w12.reshape(SHAPES["w12"]), w23.reshape(SHAPES["w23"])]
 
 
 def initial_layers(rng: Generator) -> list[np.ndarray]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
 from app import mnist
-from app.ink import pictures
+from app.errors import located
+from app.ink import drawing, pictures
+from app.ink.samples import digit_of, read_path
 from app.ink.normal_form import SIDE
 from app.mnist import Labelled
 from app.recognition.digits import NOT_A_DIGIT
@@ -33,6 +36,17 @@ def normalised(raw: Labelled) -> Labelled:
 
 def noisy(rng: Generator, raw: Labelled) -> Labelled:
     return normalised(Labelled(with_all_noises(rng, raw.images), raw.labels))
+
+
+def from_files(sources: Iterable[Path]) -> Labelled:
+    forms, labels = [], []
+    for sample in (sample for source in sources for sample in read_path(source)):
+        with located(sample.place):
+            digit = digit_of(sample.label)
+        if (form := drawing.normalise(sample.drawing)) is not None:
+            forms.append(form)
+            labels.append(NOT_A_DIGIT if digit is None else digit)
+    return stack(forms, labels)
 
 
 def styles(rng: Generator, count: int) -> Labelled:

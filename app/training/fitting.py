@@ -48,6 +48,9 @@ class Watcher:
     def progress(self, share: float, curve: list[Point]) -> None:
         pass
 
+    def epoch_done(self, share: float, point: Point) -> None:
+        pass
+
     def checkpoint(self, state: Callable[[], bytes]) -> None:
         pass
 
@@ -125,6 +128,7 @@ def fit(
             {"epoch": epoch, "loss": total_loss / steps, "accuracy": score, "rate": rate, "seconds": seconds}
         )  # fmt: skip
         watcher.progress(epoch / recipe.epochs, curve)
+        watcher.epoch_done(epoch / recipe.epochs, curve[-1])
         # The blog's descent starts on a long plateau, so only its end is judged.
         if score is not None and score < course.chance and (is_last or not is_full_batch and epoch > 1):
             raise CollapseError(f"accuracy is {score:.1%}, no better than guessing", recipe)

@@ -20,7 +20,8 @@ def build(recipe: Recipe, steps: int) -> keras.Optimizer:
         return keras.optimizers.SGD(schedule, momentum=recipe.momentum)
     warmup = min(steps // 10, 200)
     schedule = schedules.CosineDecay(0.0, steps - warmup, warmup_target=rate, warmup_steps=warmup)
-    optimiser = Muon(schedule, beta_1=recipe.momentum, weight_decay=recipe.weight_decay or None)
+    kind = Muon if recipe.optimiser == "muon" else keras.optimizers.Adam
+    optimiser = kind(schedule, beta_1=recipe.momentum, weight_decay=recipe.weight_decay or None)
     optimiser.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
     return optimiser
 

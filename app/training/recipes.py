@@ -13,7 +13,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
-    optimiser: Literal["muon", "sgd", "full_batch"]
+    optimiser: Literal["muon", "adam", "sgd", "full_batch"]
     epochs: Annotated[int, Meta(ge=1, le=100_000)]  # iterations, for the full batch
     learning_rate: Annotated[float, Meta(gt=0, le=10)]
     batch_size: Annotated[int, Meta(ge=1, le=4096)] = 128
@@ -45,10 +45,10 @@ SHIPPED = {
         epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 60, 0.003, 32, weight_decay=0.05, epoch_size=20_000, fresh=0.3,
+        "shipped", "muon", 90, 0.002, 32, weight_decay=0.05, epoch_size=20_000, fresh=0.3,
     ),
     "inkfinder": Recipe(
-        "shipped", "muon", 30, 0.004, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
+        "shipped", "muon", 32, 0.003, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
     ),
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)
@@ -75,7 +75,10 @@ def presets(model: str) -> dict[str, Recipe]:
 
 
 def build(model: str, name: str, changes: dict[str, Any]) -> Recipe:
-    """A preset with the user's changes, checked."""
+    """A preset with the user's changes, checked. A change to None is no change."""
+    changes = {key: value for key, value in changes.items() if value is not None}
+    if "iterations" in changes:
+        changes["epochs"] = changes.pop("iterations")
     choices = presets(model)
     if name not in choices:
         message = f"recipe: for {model}, choose one of {', '.join(choices)}"

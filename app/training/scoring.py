@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from app.mnist import Labelled
+from app.mnist import Labelled, confusion
 from app.recognition.digits import NOT_A_DIGIT, is_refused
 from app.recognition.network import Network
 from app.training import digit_data
@@ -42,7 +42,7 @@ def describe(network: Network) -> dict[str, Any]:
     predicted = chances.argmax(axis=1)
     wrong = np.flatnonzero(predicted != samples.labels)
     worst = wrong[np.argsort(-chances[wrong].max(axis=1))][:_WORST]
-    found["confusion"] = np.bincount(10 * samples.labels + predicted, minlength=100).reshape(10, 10).tolist()
+    found["confusion"] = confusion(samples.labels, predicted).tolist()
     found["first_predictions"] = predicted[:_FIRST].tolist()
     found["mistakes"] = [[int(i), int(predicted[i]), round(float(chances[i].max()), 3)] for i in worst]
     return found

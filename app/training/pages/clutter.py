@@ -62,6 +62,18 @@ def surroundings(rng: Generator, shape: Shape) -> np.ndarray:
     return np.asarray(texture)
 
 
+def folds(rng: Generator, shape: Shape) -> np.ndarray:
+    """The wedges of shade in crumpled paper or cloth, and between things on a desk."""
+    total = np.zeros(shape, np.float32)
+    for _ in range(rng.integers(2, 9)):
+        corners = rng.normal(0, 1, (rng.integers(3, 5), 2)) * (rng.uniform(12, 60), rng.uniform(3, 14))
+        cos, sin = np.cos(angle := rng.uniform(0, 7)), np.sin(angle)
+        corners = corners @ [[cos, sin], [-sin, cos]] + rng.uniform(0, shape[::-1])
+        wedge = cv2.fillPoly(np.zeros_like(total), [corners.astype(np.int32)], (rng.uniform(0.3, 1),))
+        total = np.maximum(total, cv2.GaussianBlur(wedge, (0, 0), rng.uniform(0.8, 4)))
+    return np.asarray(total * (0.8 + 0.25 * cloud(rng, shape, 14)).clip(0, 1))
+
+
 def specks(rng: Generator, shape: Shape) -> np.ndarray:
     return np.asarray(rng.random(shape, np.float32) < np.exp(rng.uniform(-8, -3)), np.float32)
 

@@ -19,9 +19,9 @@ def strip(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
     """A line as the layout cuts it out, with what the reader should answer."""
     shape = strips.HEIGHT, STRIP_WIDTH
     tall = rng.uniform(0.8, 1.15) / 2
-    wide = tall * np.exp(rng.normal(0, 0.08))
+    wide = tall * np.exp(rng.normal(0.02, 0.1))
     line = Writer(rng, handwritten).line(random_text(rng), int(STRIP_WIDTH / wide) - 8)
-    slant, tilt, middle = rng.normal(0.03, 0.13), rng.normal(0, 0.012), strips.HEIGHT / 2 + rng.normal(0, 1)
+    slant, tilt, middle = rng.normal(0.03, 0.15), rng.normal(0, 0.012), strips.HEIGHT / 2 + rng.normal(0, 1)
     matrix = np.array(
         [
             [wide, -slant * tall, 2 + slant * tall * writer.HEIGHT / 2],
@@ -34,11 +34,13 @@ def strip(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
     if rng.random() < 0.1:  # cut off by the edge of a field
         depth = rng.integers(5, 10)
         ink[slice(depth) if rng.random() < 0.4 else slice(-depth, None)] = 0
-    if rng.random() < 0.3:
+    if rng.random() < 0.35:
         return np.asarray(ink * 255, np.uint8), target
     paper = _paper(rng, shape, tilt) * rng.uniform(0.1, 0.6)
     if rng.random() < 0.7:  # the finder has dimmed what lies away from the ink
         paper *= 0.3 + 0.7 * cv2.dilate(ink, np.ones((3, 3), np.uint8))
+    if rng.random() < 0.15:  # the rule that the number stands on
+        paper[rng.integers(22, 31)] = rng.uniform(0.2, 0.7)
     grain = rng.uniform(0, 0.04)
     image = clutter.photographed(rng, ink * clutter.pressure(rng, shape), paper, grain)
     return cv2.convertScaleAbs(image, alpha=rng.uniform(230, 310) / max(int(image.max()), 1)), target
@@ -48,14 +50,16 @@ def patch(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
     """Part of a page, and at half its size the share of each pixel that is writing."""
     shape = PATCH, PATCH
     tilt = float(np.clip(rng.normal(0, 0.11), -0.3, 0.3))
-    ink, boxes = _writing(rng, handwritten, tilt) if rng.random() < 0.8 else np.zeros((2, *shape), np.float32)
+    ink, boxes = _writing(rng, handwritten, tilt) if rng.random() < 0.75 else np.zeros((2, *shape), np.float32)
     strength = pick(rng, [rng.uniform(0.12, 0.4), rng.uniform(0.3, 1), rng.uniform(0.5, 1)])
     paper = np.maximum(_paper(rng, shape, tilt) * strength * rng.uniform(0.1, 0.75), boxes * rng.uniform(0.3, 1))
     if rng.random() < 0.12:  # lines as dark as the pen
         paper = np.maximum(paper, clutter.ruling(rng, shape, tilt) * rng.uniform(0.6, 1) * strength)
-    if not ink.any() and rng.random() < 0.7:
-        things = clutter.surroundings(rng, shape) if rng.random() < 0.6 else clutter.creases(rng, shape)
+    if not ink.any() and rng.random() < 0.8:
+        things = pick(rng, [clutter.surroundings, clutter.creases, clutter.folds, clutter.folds])(rng, shape)
         paper = np.maximum(paper, things * rng.uniform(0.2, 1))
+    elif rng.random() < 0.2:
+        paper = np.maximum(paper, clutter.folds(rng, shape) * strength * rng.uniform(0.2, 0.7))
     grain = pick(rng, [0, 0.03, 0.06, 0.1]) * strength * rng.random()
     image = clutter.photographed(rng, ink * clutter.pressure(rng, shape) * strength, paper, grain)
     return image, rescale(np.asarray(cv2.dilate((ink * 1.5).clip(0, 1), np.ones((2, 2), np.uint8)) * 255, np.uint8), 0.5)
@@ -78,7 +82,7 @@ def _paper(rng: Generator, shape: clutter.Shape, tilt: float) -> np.ndarray:
 
 def _writing(rng: Generator, handwritten: Labelled, tilt: float) -> tuple[np.ndarray, np.ndarray]:
     """Lines of any size, and the printed boxes around them, if any."""
-    scale = np.exp(rng.uniform(np.log(0.28), np.log(3.2)))
+    scale = np.exp(rng.uniform(np.log(0.28), np.log(3.6)))
     width, pitch = int(PATCH / scale) + 100, int(writer.HEIGHT * rng.uniform(0.95, 2.5))
     hand, is_form = Writer(rng, handwritten), rng.random() < 0.2
     rows = []

@@ -22,6 +22,18 @@ _LETTERS = [options for name, options in LETTERS.items() if name.isascii() and n
 # These pass for digits on their own, and are letters only by their company.
 _LOOKALIKES = [DIGITS[0][0], DIGITS[0][3], DIGITS[1][0], DIGITS[5][3], DIGITS[6][8], DIGITS[9][9]]
 
+_READ_AS = {WORD: "?", DOODLE: "?", "=": "-"}  # a double dash closes an amount as a single one does
+# Forms that appear when a number is written in one go.
+_HURRIED = {
+    "1": ["0,96 26,56 50,0! 42,50 36,100", "0,62 22,36 30,6 22,2 18,50 22,100"],
+    "2": ["16,44 4,30 16,4 38,4 40,40 10,92 0,88 14,78 60,98", "20,26 8,30 10,6 36,0 42,22 8,80 14,100 56,88"],
+    "4": ["24,0 10,40 0,64! 30,56 46,44! 42,70 40,100", "10,0 4,40 0,70! 34,58 | 40,40 36,100"],
+    "5": ["0,86 10,100 26,84 22,46 30,12! 56,4 84,0", "12,8 14,44 30,66 20,100 0,90 | 14,10 70,0"],
+    "7": ["0,14 10,2 44,0! 30,50 18,100 | 4,52 62,44", "4,4 60,2 | 36,2 24,100 | 8,52 56,46"],
+    "8": ["50,0 20,14 28,50 26,90 6,98 4,76 36,36 66,8"],
+    "9": ["40,26 14,36 2,18 24,0 46,10 36,50 16,100", "44,12 26,0 6,16 16,34 44,22! 34,60 26,100"],
+}
+
 
 @dataclass
 class Line:
@@ -41,15 +53,15 @@ def random_text(rng: Generator) -> str:
             return pick(rng, ["", "", "-"]) + digits(1, 3) + pick(rng, [".", ".", ","]) + digits(1, 3)
         if kind < 0.76:  # a round amount
             rest = pick(rng, ["000", digits(1, 1) + "00", digits(2, 2) + "0", digits(3, 3)])
-            end = pick(rng, ["", "", "", "", "-", ".-", ".00", ",00", "."])
+            end = pick(rng, ["", "", "", "", "-", ".-", ".00", ",00", ".", "=", ".="])
             return digits(1, 3) + pick(rng, ["", ".", ","]) + rest + end
         if kind < 0.82:
             return digits(0, 4) + "-" + digits(1, 4)
         if kind < 0.85:
             return digits(2, 6) + "X"
-        if kind < 0.88:
+        if kind < 0.9:
             return digits(1, 3) + digits(1, 1) * int(rng.integers(2, 5))
-        return WORD * int(rng.integers(1, 7)) if kind < 0.96 else DOODLE
+        return WORD * int(rng.integers(1, 7)) if kind < 0.97 else DOODLE
 
     return " ".join(token() for _ in range(6))
 
@@ -63,20 +75,22 @@ class Writer:
         self._pen = pick(rng, [1, 2, 2, 2, 3, 3, 4, 4, 5, 6])
         self._thinning = rng.uniform(30, 190)
         self._width = np.exp(rng.normal(0, 0.08 if self._is_printed else 0.2))
-        self._gap = pick(rng, [-1, 2, 4, 6, 8, 12, 18, 30]) + (3 if self._is_printed else 0)
+        self._gap = pick(rng, [-4, -2, 0, 2, 4, 6, 8, 12, 18, 30]) + (5 if self._is_printed else 0)
         self._unrest = 0 if self._is_printed else rng.uniform(0.3, 1.3)
-        self._joins_zeros = not self._is_printed and rng.random() < 0.25
+        self._joins_zeros = not self._is_printed and rng.random() < 0.3
+        self._zero_size = pick(rng, [1, 1, 1, rng.uniform(0.55, 0.9)])
+        self._drags_pen = not self._is_printed and rng.random() < 0.12
 
     def line(self, text: str, width: int) -> Line:
         """As much of `text` as fits."""
         rng, ink, characters = self._rng, np.zeros((HEIGHT, width), np.uint8), []
-        edge, drift, last_zero = rng.uniform(2, 24), rng.normal(0, 1.5), None
+        edge, drift, last_zero, last_end = rng.uniform(2, 24), rng.normal(0, 1.5), None, None
         for index, character in enumerate(text):
             if character == " ":
-                edge += rng.uniform(22, 60)
+                edge, last_end = edge + rng.uniform(22, 60), None
                 continue
             in_word = WORD * 3 in text[max(index - 2, 0) : index + 3] and text[index - 1] == WORD
-            glyph, middle = self._glyph(character, in_word and index % 2 == 0)
+            glyph, middle = self._glyph(character, in_word and index % 3 == 0)
             rows, columns = glyph.shape
             left = max(round(edge), 0)
             if left + columns > width:
@@ -87,18 +101,23 @@ class Writer:
             np.maximum(place, glyph, out=place)
             if character == "0" and last_zero and self._joins_zeros and left - last_zero[0] < 40:
                 self._join(ink, last_zero, (left + columns * 0.6, top + 2))
+            elif self._drags_pen and last_end and character.isdigit() and rng.random() < 0.4:
+                self._join(ink, last_end, _extreme(glyph, 0, left, top), fine=True)
+            last_end = _extreme(glyph, -1, left, top) if character.isdigit() else None
             last_zero = (left + columns * 0.5, top + 3) if character in "05" else None
-            characters.append(("?" if character in (WORD, DOODLE) else character, left + columns / 2))
+            characters.append((_READ_AS.get(character, character), left + columns / 2))
             gap = self._gap + rng.normal(0, 3) * self._unrest
-            is_slight = columns < 14 or text[index + 1 : index + 2] in (".", ",", "-", "1")
-            edge = left + columns + max(gap, 2 if is_slight or character == "-" else -0.2 * columns)
+            following = text[index + 1 : index + 2]
+            if character in "-=" or following in ("-", "=") or character + following == "11":
+                gap = max(gap, 2)
+            edge = left + columns + max(gap, -2 if following in ("1", ".", ",") else -0.22 * columns)
         return Line(ink, characters)
 
     def _glyph(self, character: str, may_look_like_digit: bool) -> tuple[np.ndarray, float]:
         """The character's ink, and how far its middle lies below the line's."""
         rng = self._rng
         height = DIGIT_HEIGHT * np.exp(rng.normal(-0.03, 0.08) * self._unrest)
-        if character in ".,-":
+        if character in ".,-=":
             return self._sign(character)
         if character == DOODLE:
             return self._drawn(doodle(rng), height), 0
@@ -113,19 +132,22 @@ class Writer:
             return self._typeset(character)
         if character == "X":
             return self._drawn(write(rng, LETTERS["X"][0]), height), 0
-        if character == "0" and rng.random() < 0.25:
-            height *= rng.uniform(0.6, 0.9)
+        if character == "0":
+            height *= self._zero_size * (rng.uniform(0.7, 0.95) if rng.random() < 0.15 else 1)
         middle = rng.uniform(-0.4, 0.5) * max(DIGIT_HEIGHT - height, 0)
         if self._source == "styles":
+            if character in _HURRIED and rng.random() < 0.12:
+                return self._drawn(write(rng, pick(rng, _HURRIED[character])), height), middle
             return self._drawn(write_digit(rng, int(character)), height), middle
         return self._copied(int(character), height), middle
 
     def _sign(self, sign: str) -> tuple[np.ndarray, float]:
         rng, foot = self._rng, DIGIT_HEIGHT / 2
-        if sign == "-":
+        if sign in "-=":
             length = rng.uniform(12, 40)
             points = [(0, 0), (length, rng.normal(0, 0.08) * length * self._unrest)]
-            return self._inked([np.array(points)], 1), rng.normal(2, 3)
+            bars = [np.array(points) + (0, 11 * bar) for bar in range(1 + (sign == "="))]
+            return self._inked(bars, 1), rng.normal(2, 3) if rng.random() < 0.75 else rng.uniform(-14, 20)
         if sign == ",":
             points = [(0, 0), (rng.uniform(-1, 2), 5), (rng.uniform(-7, 0), rng.uniform(9, 16))]
             return self._inked([spline(3) @ np.array(points)], 1), foot + rng.uniform(-2, 4)
@@ -167,7 +189,13 @@ class Writer:
         size = (max(round(columns * self._width * height / rows), 3), round(height))
         return cv2.resize(glyph[top : top + rows, left : left + columns], size, interpolation=cv2.INTER_CUBIC)
 
-    def _join(self, ink: np.ndarray, start: tuple[float, float], end: tuple[float, float]) -> None:
+    def _join(self, ink: np.ndarray, start: tuple[float, float], end: tuple[float, float], fine: bool = False) -> None:
         sag = np.add(start, end) / 2 + (0, self._rng.uniform(-1, 7))
         curve = spline(3) @ np.array([start, sag, end])
-        cv2.polylines(ink, [curve.astype(np.int32)], False, 255, self._pen)
+        cv2.polylines(ink, [curve.astype(np.int32)], False, 255, 1 if fine else self._pen)
+
+
+def _extreme(glyph: np.ndarray, side: int, left: int, top: int) -> tuple[float, float]:
+    """Where the ink reaches furthest to the left (0) or the right (-1)."""
+    column = np.flatnonzero(glyph.max(axis=0) == glyph.max())[side]
+    return left + float(column), top + float(glyph[:, column].argmax())

@@ -1,0 +1,153 @@
+"""From a drawing to the numbers that are written in it."""
+
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from app.ink import layout
+from app.ink.drawing import Drawing
+from app.recognition.catalogue import FINDER, READER, default_network
+from app.recognition.characters import SIGNS, Found, read_line
+from app.recognition.digits import DEFAULT_THRESHOLD
+from app.recognition.formats import Format
+from app.recognition.network import Network
+from app.recognition.sheets import Sheet, Views
+from app.recognition.strips import UNKNOWN
+
+_MOST_DOUBTFUL = 3
+
+
+class Character(msgspec.Struct):
+    text: str
+    confidence: float
+    box: list[float]
+
+
+class Line(msgspec.Struct, omit_defaults=True):
+    text: str
+    confidence: float
+    box: list[float]
+    characters: list[Character]
+    valid: bool | None = None
+    problem: str | None = None
+    doubtful: list[int] | None = None
+
+
+class Reading(msgspec.Struct):
+    status: Literal["ok", "uncertain", "no_number", "blank"]
+    text: str
+    lines: list[Line]
+
+
+def read(
+    drawing: Drawing,
+    networks: Mapping[str, Network],
+    kind: Format | None = None,
+    threshold: float = DEFAULT_THRESHOLD,
+    classifier: Network | None = None,
+) -> Reading:
+    classifier = classifier or default_network(networks)
+    has_ink = False
+    for sheet in Views(drawing, networks[FINDER]):
+        has_ink = has_ink or bool(sheet.writing.any())
+        written = layout.find_lines(sheet.writing)
+        lines = []
+        for line in _without_debris(sheet, written):
+            found, complete = read_line(sheet, line, networks[READER], classifier)
+            if words := _numbers_among(found, line.height, kind):
+                lines.append(_describe(sheet, words, complete, kind))
+        if lines:
+            is_sure = all(line.confidence >= threshold for line in lines)
+            return Reading("ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines)
+        if written:
+            break  # writing, but no number: another view could only invent one
+    return Reading("no_number" if has_ink else "blank", "", [])
+
+
+def _without_debris(sheet: Sheet, lines: list[layout.Line]) -> list[layout.Line]:
+    """Beside real lines, drops what is tiny, faint, or cut off by the picture's edge."""
+    if len(lines) < 2:
+        return lines
+    height, width = sheet.dark.shape
+    strengths = [float(np.percentile(sheet.dark[line.y, line.x], 80)) for line in lines]
+    is_cut = [
+        min(line.x.min(), line.y.min(), width - 1 - line.x.max(), height - 1 - line.y.max()) <= 1
+        for line in lines
+    ]
+    weights = [len(line.x) * strength / (1 + 9 * cut) for line, strength, cut in zip(lines, strengths, is_cut, strict=True)]
+    main = int(np.argmax(weights))
+
+    def is_debris(index: int) -> bool:
+        line, size = lines[index], lines[index].height / lines[main].height
+        is_short = np.ptp(line.along) < 1.2 * line.height
+        faintness = strengths[index] / max(strengths[main], 1)
+        if is_cut[index] and (is_short or size < 0.7):
+            return True
+        return faintness < (0.55 if is_short else 0.3) or size < (0.5 if is_short else 0.25)
+
+    return [line for index, line in enumerate(lines) if index == main or not is_debris(index)]
+
+
+def _numbers_among(found: list[Found], height: float, kind: Format | None) -> list[list[Found]]:
+    """Splits a line at its wide gaps, and keeps the words that are numbers."""
+    if not found:
+        return []
+    digits = sum(character.text.isdigit() for character in found)
+    for character in found:
+        is_check = character is found[-1] and (digits == 17 or kind is not None and kind.ends_in_x)
+        if character.text == "X" and not is_check:
+            character.text = UNKNOWN
+    gaps = [after.span[0] - before.span[1] for before, after in zip(found, found[1:], strict=False)]
+    usual = sorted(gaps)[(len(gaps) - 1) // 2] if gaps else 0
+    wide = min(max(1.7 * usual + 0.25 * height, 0.6 * height), 1.5 * height)
+    words = [[found[0]]]
+    for gap, character in zip(gaps, found[1:], strict=True):
+        is_by_sign = character.text in SIGNS or words[-1][-1].text in SIGNS
+        if gap > (max(wide, height) if is_by_sign else wide):
+            words.append([])
+        words[-1].append(character)
+    return [number for word in words if (number := _as_number(word))]
+
+
+def _as_number(word: list[Found]) -> list[Found]:
+    """Without a label or a unit at its ends. An unreadable character within stays, as "?"."""
+    text = "".join(character.text for character in word)
+    first = len(text) - len(text.lstrip(UNKNOWN + SIGNS))
+    first = text.rfind(UNKNOWN, 0, first) + 1
+    if first > 1 and text[first : first + 1] in ".,":
+        first += 1  # "No.12" holds no decimal point
+    last = text.find(UNKNOWN, len(text.rstrip(UNKNOWN + SIGNS)))
+    number = word[first : last if last >= 0 else None]
+    digits = sum(character.text.isdigit() or character.text == "X" for character in number)
+    letters = text.count(UNKNOWN)
+    if letters and digits <= min(letters, 2) or sum(c.text == UNKNOWN for c in number) * 2 >= digits:
+        return []
+    if 1 in (first, len(text) - last) and letters == 1:
+        # One character more at the end may be a currency sign, but also a bad digit.
+        beside = word[0] if first == 1 else word[-1]
+        number[0 if first == 1 else -1].confidence *= beside.confidence
+    return number
+
+
+def _describe(sheet: Sheet, words: list[list[Found]], complete: float, kind: Format | None) -> Line:
+    found = [character for word in words for character in word]
+    characters = [
+        Character(c.text, 0.0 if c.text == UNKNOWN else c.confidence, sheet.to_input(*c.box)) for c in found
+    ]
+    lefts, tops, rights, bottoms = zip(*(character.box for character in found), strict=True)
+    line = Line(
+        " ".join("".join(character.text for character in word) for word in words),
+        complete * math.prod(character.confidence for character in characters),
+        sheet.to_input(min(lefts), min(tops), max(rights), max(bottoms)),
+        characters,
+    )
+    if kind:
+        line.problem = kind.problem(line.text.replace(" ", "").replace("-", ""))
+        line.valid = line.problem is None
+        if not line.valid:
+            by_doubt = sorted(range(len(characters)), key=lambda index: characters[index].confidence)
+            line.doubtful = by_doubt[:_MOST_DOUBTFUL]
+    return line

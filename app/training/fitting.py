@@ -19,7 +19,7 @@ from app.training.recipes import Recipe
 Point = dict[str, float | None]  # epoch, loss, accuracy, rate, seconds
 Loss = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]  # labels, logits → mean loss
 
-_CHANCE = 0.2
+CHANCE = 0.2
 _STEPS_PER_CALL = 32  # spreads Python's overhead, yet reports and cancels promptly
 _FULL_BATCH_CHECKPOINT = 100
 
@@ -39,7 +39,7 @@ class Course:
     draw: Callable[[int], Labelled]  # the shuffled samples of an epoch
     loss: Loss
     accuracy: Callable[[keras.Model], float]
-    chance: float = _CHANCE
+    chance: float = CHANCE
 
 
 class Watcher:

@@ -55,6 +55,19 @@ def bpcnn() -> keras.Model:
     return model
 
 
+def logistic(shape: tuple[int, ...]) -> keras.Model:
+    return classifier(shape, layers.Flatten())
+
+
+def traditional_cnn(shape: tuple[int, ...]) -> keras.Model:
+    return classifier(shape, layers.Conv2D(32, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten())
+
+
+def bare_bpcnn(shape: tuple[int, ...]) -> keras.Model:
+    """For inputs that are reduced already, or not at all. 8×8 is too small for the strides."""
+    return classifier(shape, *bpcnn_layers((2, 1) if shape[0] > 8 else (1, 1)))
+
+
 def convolution(
     channels: int,
     size: int | tuple[int, int] = 3,

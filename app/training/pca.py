@@ -33,3 +33,14 @@ def fit_basis(images: np.ndarray, components: int = COMPONENTS, per_column: bool
     values, vectors = np.linalg.eigh(covariance / np.outer(spread, spread))
     kept = float(values[-components:].sum() / values.sum())
     return Basis(rows.mean(axis=0, dtype=np.float64), spread, vectors[:, ::-1][:, :components], kept)
+
+
+def reduce_each(images: np.ndarray, components: int = COMPONENTS) -> tuple[np.ndarray, np.ndarray]:
+    """Each image in a basis of its own: the scores, and the images that they restore."""
+    mean = images.mean(axis=1, keepdims=True)
+    centred = images - mean
+    axes = np.linalg.eigh(centred.mT @ centred)[1][..., ::-1][..., :components]
+    # An axis has no sign of its own; its largest entry is made positive.
+    axes = axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=1, keepdims=True), axis=1))
+    scores = centred @ axes
+    return scores, scores @ axes.mT + mean

@@ -35,7 +35,11 @@ def calibration_error(confidences: np.ndarray, right: np.ndarray) -> float:
 
 
 def of_digits(
-    samples: Iterable[Sample], networks: Mapping[str, Network], model: str | None, threshold: float, out: Path
+    samples: Iterable[Sample],
+    networks: Mapping[str, Network],
+    model: str | None,
+    threshold: float,
+    out: Path,
 ) -> dict[str, Any]:
     """A digit is right when its highest probability is the label; a blank answer is wrong."""
     network, referee = catalogue.digit_network(networks, model), catalogue.default_network(networks)
@@ -55,20 +59,31 @@ def of_digits(
     report["samples"] = _nonzero(len(labels) + len(refusals))
     if refusals:
         report["non_digits_refused"] = float(np.mean(refusals))
-    return report | (_digit_results(np.array(forms), np.array(labels), answers, out) if labels else {})
+    return report | (
+        _digit_results(np.array(forms), np.array(labels), answers, out) if labels else {}
+    )
 
 
-def _digit_results(forms: np.ndarray, labels: np.ndarray, answers: list[digits.Answer], out: Path) -> dict[str, Any]:
+def _digit_results(
+    forms: np.ndarray, labels: np.ndarray, answers: list[digits.Answer], out: Path
+) -> dict[str, Any]:
     chances = np.array([answer.probabilities or [0.0] * 10 for answer in answers])
     confidences, predicted = chances.max(axis=1), chances.argmax(axis=1)
     is_inked = confidences > 0
     right = (predicted == labels) & is_inked
     confusion = mnist.confusion(labels[is_inked], predicted[is_inked])
     worst = np.flatnonzero(~right)[np.argsort(-confidences[~right])][:_MISTAKES_SHOWN]
-    captions = [f"{labels[i]}→{predicted[i]} {confidences[i]:.0%}" if is_inked[i] else f"{labels[i]} blank" for i in worst]
+    captions = [
+        f"{labels[i]}→{predicted[i]} {confidences[i]:.0%}" if is_inked[i] else f"{labels[i]} blank"
+        for i in worst
+    ]
     drawn = {
         "confusion.svg": figures.confusions({"": confusion}),
-        "mistakes.png": figures.gallery(list(forms[worst]), captions, "Mistakes, the most confident first" if captions else "No mistakes"),
+        "mistakes.png": figures.gallery(
+            list(forms[worst]),
+            captions,
+            "Mistakes, the most confident first" if captions else "No mistakes",
+        ),
         "acceptance.svg": figures.error_against_acceptance(confidences, right),
         "predictions.svg": figures.predicted_against_true(labels[:40], predicted[:40]),
     }
@@ -96,7 +111,12 @@ def of_numbers(samples: Iterable[Sample], networks: Mapping[str, Network]) -> di
         if re.sub(r"\D", "", text) != re.sub(r"\D", "", label):
             mistakes.append(f"{sample.place}: {label!r} read as {text!r}")
     accuracy = 1 - len(mistakes) / _nonzero(count)
-    return {"samples": count, "accuracy": accuracy, "with_signs_and_lines": exact / count, "mistakes": mistakes}
+    return {
+        "samples": count,
+        "accuracy": accuracy,
+        "with_signs_and_lines": exact / count,
+        "mistakes": mistakes,
+    }
 
 
 def _nonzero(count: int) -> int:

@@ -13,7 +13,13 @@ from matplotlib.figure import Figure
 Series = Mapping[str, tuple[Sequence[float], Sequence[float]]]
 
 matplotlib.rcParams.update(
-    {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False, "svg.fonttype": "none", "svg.hashsalt": "inkdigit"}
+    {
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "inkdigit",
+    }
 )
 
 
@@ -48,12 +54,18 @@ def confusions(matrices: Mapping[str, np.ndarray]) -> Figure:
         axis.imshow(matrix, cmap="Blues", norm=PowerNorm(0.35))
         for row, column in np.argwhere(matrix):
             colour = "white" if matrix[row, column] > 0.25 * matrix.max() else "black"
-            axis.text(column, row, matrix[row, column], ha="center", va="center", color=colour, size=7)
-        axis.set(title=title, xlabel="Answer", ylabel="True digit", xticks=range(10), yticks=range(10))
+            axis.text(
+                column, row, matrix[row, column], ha="center", va="center", color=colour, size=7
+            )
+        axis.set(
+            title=title, xlabel="Answer", ylabel="True digit", xticks=range(10), yticks=range(10)
+        )
     return figure
 
 
-def gallery(images: Sequence[np.ndarray], captions: Sequence[str], title: str = "", columns: int = 10) -> Figure:
+def gallery(
+    images: Sequence[np.ndarray], captions: Sequence[str], title: str = "", columns: int = 10
+) -> Figure:
     figure, axes = _panels(len(images), columns, (0.9, 1.05))
     for axis, image, caption in zip(axes, images, captions, strict=True):
         axis.imshow(image, cmap="gray_r", interpolation="none")
@@ -79,4 +91,6 @@ def error_against_acceptance(confidences: np.ndarray, right: np.ndarray) -> Figu
     accepted = np.arange(1, len(right) + 1)
     errors = np.cumsum(~right[np.argsort(-confidences)]) / accepted
     curve = {"": ((100 * accepted / len(right)).tolist(), (100 * errors).tolist())}
-    return lines({"": curve}, "Answers accepted, the most confident first (%)", "Error among them (%)")
+    return lines(
+        {"": curve}, "Answers accepted, the most confident first (%)", "Error among them (%)"
+    )

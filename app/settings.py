@@ -32,18 +32,24 @@ class Settings:
     proxies: str = ""
 
     def __post_init__(self) -> None:
-        if self.admin_token and (len(self.admin_token) < SHORTEST_TOKEN or not self.admin_token.isascii()):
+        if self.admin_token and (
+            len(self.admin_token) < SHORTEST_TOKEN or not self.admin_token.isascii()
+        ):
             raise _wrong("admin_token", f"must have at least {SHORTEST_TOKEN} ASCII characters")
         if self.proxies and not self.proxies.isdecimal():
             raise _wrong("proxies", "must be the number of proxies in front of the server")
         if self.database_url and not self.database_url.startswith(("sqlite:///", "postgres")):
             raise _wrong("database_url", "must start with postgresql:// or sqlite:///")
-        if self.queue_url and not self.queue_url.startswith(("sqlite:///", "redis://", "rediss://")):
+        if self.queue_url and not self.queue_url.startswith(
+            ("sqlite:///", "redis://", "rediss://")
+        ):
             raise _wrong("queue_url", "must start with redis://, rediss:// or sqlite:///")
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
-        return cls(**{f.name: environment.get(PREFIX + f.name.upper(), "").strip() for f in fields(cls)})
+        return cls(
+            **{f.name: environment.get(PREFIX + f.name.upper(), "").strip() for f in fields(cls)}
+        )
 
     @property
     def folder(self) -> Path:
@@ -66,7 +72,9 @@ class Settings:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.folder).close()
         except OSError as error:
-            raise _wrong("data_dir", f"({self.folder}) cannot be written: {error.strerror}") from None
+            raise _wrong(
+                "data_dir", f"({self.folder}) cannot be written: {error.strerror}"
+            ) from None
         return self.folder
 
     @cached_property

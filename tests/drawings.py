@@ -29,7 +29,10 @@ def cover(strokes, size=180, pen=14, canvas=(280, 280), corner=None):
     strokes = [np.array(stroke, float) for stroke in strokes]
     left, top, right, bottom = ink_strokes.bounds(np.concatenate(strokes))
     scale = size / max(right - left, bottom - top)
-    x, y = corner or ((canvas[1] - (right - left) * scale) / 2, (canvas[0] - (bottom - top) * scale) / 2)
+    x, y = corner or (
+        (canvas[1] - (right - left) * scale) / 2,
+        (canvas[0] - (bottom - top) * scale) / 2,
+    )
     origin = (left - x / scale, top - y / scale)
     return ink_strokes.draw(strokes, canvas, origin, scale, 0, pen) / 255
 

@@ -21,7 +21,9 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}") from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(package_name="inkdigit", prog_name="inkdigit")
 def main() -> None:
     """Read handwritten digits."""

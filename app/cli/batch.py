@@ -20,7 +20,9 @@ _answer: Callable[[Drawing], object]
 
 
 def files_in(paths: tuple[Path, ...]) -> list[Path]:
-    files = [file for path in paths for file in (samples.pictures_in(path) if path.is_dir() else [path])]
+    files = [
+        file for path in paths for file in (samples.pictures_in(path) if path.is_dir() else [path])
+    ]
     if not files:
         raise UserError("no_files", f"No pictures in {', '.join(map(str, paths))}")
     return files

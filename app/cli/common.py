@@ -21,8 +21,15 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
-model_option = click.option("--model", help="feedforward, bpcnn or deepcnn.  [default: the most accurate]")
-threshold_option = click.option("--threshold", type=click.FloatRange(0, 1), default=0.5, help="Below this, an answer is uncertain.")
+model_option = click.option(
+    "--model", help="feedforward, bpcnn or deepcnn.  [default: the most accurate]"
+)
+threshold_option = click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    default=0.5,
+    help="Below this, an answer is uncertain.",
+)
 
 
 def cores() -> int:
@@ -32,15 +39,31 @@ def cores() -> int:
 def store() -> "Database":
     from app.store.versions import open_store
 
+    silence_litert()
     return open_store(Settings.from_environment())
+
+
+def silence_litert() -> None:
+    """LiteRT greets on standard error with its first interpreter, and has no switch for that."""
+    from app.recognition.catalogue import FINDER, LazyNetworks
+
+    saved = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        LazyNetworks().load(FINDER)  # the smallest
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
 
 
 def live_networks() -> Mapping[str, "Network"]:
     """What the server would answer with. Where there is no store, none is made."""
+    from app.recognition.catalogue import LazyNetworks
+
+    silence_litert()
     settings = Settings.from_environment()
     if not settings.has_store:
-        from app.recognition.catalogue import LazyNetworks
-
         return LazyNetworks()
     from app.store.database import Database
     from app.store.live import LiveNetworks
@@ -55,7 +78,9 @@ def with_progress(items: Iterable[T], total: int | None, description: str) -> It
     from rich.progress import Progress
 
     def tracked() -> Iterator[T]:
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        with Progress(
+            console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+        ) as bar:
             yield from bar.track(items, total, description=description)
 
     return tracked()

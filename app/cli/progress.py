@@ -30,4 +30,6 @@ class TrainingBar(Watcher):
         if int(share * _REPORTS) > self._reported:
             self._reported = int(share * _REPORTS)
             score = "" if point["accuracy"] is None else f"  validation {point['accuracy']:.2%}"
-            self._bar.console.print(f"{share:4.0%}  loss {point['loss']:.4f}{score}", highlight=False)
+            self._bar.console.print(
+                f"{share:4.0%}  loss {point['loss']:.4f}{score}", highlight=False
+            )

@@ -15,8 +15,12 @@ from app.cli.common import NEW_FILE, live_networks, model_option, threshold_opti
 Result = dict[str, Any]
 
 _CSV_COLUMNS = ("file", "line", "text", "confidence", "status", "valid", "problem")
-_paths = click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
-_as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object for each file, a line each.")
+_paths = click.argument(
+    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+_as_json = click.option(
+    "--json", "as_json", is_flag=True, help="One JSON object for each file, a line each."
+)
 
 
 @click.command()
@@ -32,7 +36,9 @@ def predict(paths: tuple[Path, ...], model: str | None, threshold: float, as_jso
 
     files, networks = batch.files_in(paths), live_networks()
     network, referee = catalogue.digit_network(networks, model), catalogue.default_network(networks)
-    results = batch.answer_files(files, lambda drawn: digits.answer(drawing.normalise(drawn), network, referee, threshold))
+    results = batch.answer_files(
+        files, lambda drawn: digits.answer(drawing.normalise(drawn), network, referee, threshold)
+    )
     for result in _reporting_errors(results, len(files)):
         if as_json:
             print(json.dumps(result))
@@ -44,12 +50,21 @@ def predict(paths: tuple[Path, ...], model: str | None, threshold: float, as_jso
 
 @click.command()
 @_paths
-@click.option("--format", "kind", help="Check each line: a length such as 6, postal, card or cn_id.")
+@click.option(
+    "--format", "kind", help="Check each line: a length such as 6, postal, card or cn_id."
+)
 @threshold_option
 @_as_json
 @click.option("--csv", "as_csv", is_flag=True, help="One row for each line that was read.")
 @click.option("--out", type=NEW_FILE, help="Write to this file; .csv and .jsonl choose the form.")
-def read(paths: tuple[Path, ...], kind: str | None, threshold: float, as_json: bool, as_csv: bool, out: Path | None) -> None:
+def read(
+    paths: tuple[Path, ...],
+    kind: str | None,
+    threshold: float,
+    as_json: bool,
+    as_csv: bool,
+    out: Path | None,
+) -> None:
     """Read the whole numbers in each picture, in files or folders."""
     from app.cli import batch
     from app.recognition import formats, numbers
@@ -62,9 +77,15 @@ def read(paths: tuple[Path, ...], kind: str | None, threshold: float, as_json: b
     if out and out.exists() and any(file.exists() and out.samefile(file) for file in files):
         raise click.UsageError(f"--out would overwrite {out}, which is to be read.")
     networks = dict(live_networks())
-    results = batch.answer_files(files, lambda drawn: numbers.read(drawn, networks, checked, threshold))
+    results = batch.answer_files(
+        files, lambda drawn: numbers.read(drawn, networks, checked, threshold)
+    )
     # Excel reads UTF-8 only after a byte order mark.
-    with out.open("w", encoding="utf-8-sig" if as_csv else "utf-8", newline="") if out else nullcontext(sys.stdout) as file:
+    with (
+        out.open("w", encoding="utf-8-sig" if as_csv else "utf-8", newline="")
+        if out
+        else nullcontext(sys.stdout) as file
+    ):
         write = _write_json if as_json else _write_csv if as_csv else _write_text
         write(_reporting_errors(results, len(files)), file)
 
@@ -103,9 +124,13 @@ def _write_csv(results: Iterable[Result], file: TextIO) -> None:
         name, status = _inert(result["file"]), result.get("status", "error")
         for number, line in enumerate(result.get("lines", ()), 1):
             checks = str(line.get("valid", "")).lower(), line.get("problem", "")
-            table.writerow((name, number, _inert(line["text"]), f"{line['confidence']:.4f}", status, *checks))
+            table.writerow(
+                (name, number, _inert(line["text"]), f"{line['confidence']:.4f}", status, *checks)
+            )
         if not result.get("lines"):
-            table.writerow((name, "", "", "", status, "", _inert(result.get("error", {}).get("message", ""))))
+            table.writerow(
+                (name, "", "", "", status, "", _inert(result.get("error", {}).get("message", "")))
+            )
 
 
 def _inert(cell: str) -> str:
@@ -116,4 +141,8 @@ def _inert(cell: str) -> str:
 
 def _printable(text: str) -> str:
     """A file's name must not steer the terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    )

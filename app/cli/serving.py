@@ -6,7 +6,7 @@ import signal
 
 import click
 
-from app.cli.common import cores
+from app.cli.common import cores, silence_litert
 from app.settings import Settings
 
 _MOST_DEFAULT_WORKERS = 8
@@ -27,7 +27,9 @@ def _sign_in_link(address: str, token: str) -> str:
 @click.command()
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000)
-@click.option("--workers", type=click.IntRange(1), help="Web workers.  [default: one a core, up to 8]")
+@click.option(
+    "--workers", type=click.IntRange(1), help="Web workers.  [default: one a core, up to 8]"
+)
 def serve(host: str, port: int, workers: int | None) -> None:
     """Start the web server and the training worker."""
     from app.web import server
@@ -42,8 +44,11 @@ def serve(host: str, port: int, workers: int | None) -> None:
         admin = f"{address}/admin" if settings.admin_token else _sign_in_link(address, token)
         click.echo(f"Draw a digit:  {address}/\nAdmin:         {admin}")
 
+    silence_litert()
     command = python_command("app.cli", "worker", "--parent", os.getpid())
-    server.serve(settings, host, port, workers or min(cores(), _MOST_DEFAULT_WORKERS), command, announce)
+    server.serve(
+        settings, host, port, workers or min(cores(), _MOST_DEFAULT_WORKERS), command, announce
+    )
 
 
 @click.command()

@@ -19,8 +19,11 @@ def versions() -> None:
         for model, live in sorted(versions.live_numbers(connection).items()):
             for row in reversed(versions.listing(connection, model, None, 10_000)):
                 name, score = next(iter(row["summary"]["validation"].items()))
-                state = "live" if row["number"] == live else "turned down" if row["objection"] else ""
-                click.echo(f"{model:12}{row['number']:4}  {row['origin']:9}{name:6}{score:7.2%}  {state}".rstrip())
+                state = (
+                    "live" if row["number"] == live else "turned down" if row["objection"] else ""
+                )
+                version = f"{model:12}{row['number']:4}  {row['origin']:9}"
+                click.echo(f"{version}{name:6}{score:7.2%}  {state}".rstrip())
 
 
 @click.command()
@@ -73,7 +76,9 @@ def import_mat(w12: Path, w23: Path) -> None:
 
     database = store()
     _, held_out = publishing.approved_corrections(database)
-    click.echo(describe_outcome(publishing.publish(database, run.from_blog_matrices(*matrices), held_out)))
+    click.echo(
+        describe_outcome(publishing.publish(database, run.from_blog_matrices(*matrices), held_out))
+    )
 
 
 @click.group()

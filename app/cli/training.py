@@ -17,12 +17,28 @@ from app.cli.common import EXISTING, FOLDER, store
 @click.option("--noise", type=float, help="The share of MNIST's images that get the three noises.")
 @click.option("--loss", type=click.Choice(["cross_entropy", "squared_error"]))
 @click.option("--seed", type=int)
-@click.option("--from-version", type=int, help="Continue from this version.  [default: live, for fine-tune]")
-@click.option("--samples", "sources", type=EXISTING, multiple=True, help="Labelled samples to train on too.")
-@click.option("--out", type=FOLDER, help="Where to write the weights.  [default: trained/ in the data folder]")
-@click.option("--register", is_flag=True, help="Train on the approved corrections too, and offer the result to the gate.")
+@click.option(
+    "--from-version", type=int, help="Continue from this version.  [default: live, for fine-tune]"
+)
+@click.option(
+    "--samples", "sources", type=EXISTING, multiple=True, help="Labelled samples to train on too."
+)
+@click.option(
+    "--out", type=FOLDER, help="Where to write the weights.  [default: trained/ in the data folder]"
+)
+@click.option(
+    "--register",
+    is_flag=True,
+    help="Train on the approved corrections too, and offer the result to the gate.",
+)
 def train(
-    model: str, name: str, from_version: int | None, sources: tuple[Path, ...], out: Path | None, register: bool, **changes: Any
+    model: str,
+    name: str,
+    from_version: int | None,
+    sources: tuple[Path, ...],
+    out: Path | None,
+    register: bool,
+    **changes: Any,
 ) -> None:
     """Train MODEL: feedforward, bpcnn, deepcnn, linereader or inkfinder."""
     from app.settings import Settings
@@ -61,12 +77,19 @@ def train(
 
 
 def describe_outcome(outcome: dict[str, Any]) -> str:
-    return f"Version {outcome['version']} " + ("is live." if outcome["promoted"] else f"is not live. {outcome['reason']}")
+    return f"Version {outcome['version']} " + (
+        "is live." if outcome["promoted"] else f"is not live. {outcome['reason']}"
+    )
 
 
 @click.command()
 @click.argument("experiments", nargs=-1)
-@click.option("--out", type=FOLDER, required=True, help="The report's folder. A stopped study resumes from it.")
+@click.option(
+    "--out",
+    type=FOLDER,
+    required=True,
+    help="The report's folder. A stopped study resumes from it.",
+)
 @click.option("--quick", is_flag=True, help="Run on a small subset.")
 def study(experiments: tuple[str, ...], out: Path, quick: bool) -> None:
     """Reproduce the two published methods, and write a report.

@@ -28,7 +28,10 @@ _WHOLE = {depth: msgspec.json.Decoder(_nested(int, depth)) for depth in (1, 2)}
 
 def strokes_from(text: bytes) -> Strokes:
     # Counted before parsing, since parsed lists take many times the memory of their text.
-    if text.count(b"[") > limits.POINTS + limits.STROKES + 1 or text.count(b",") > 4 * limits.POINTS:
+    if (
+        text.count(b"[") > limits.POINTS + limits.STROKES + 1
+        or text.count(b",") > 4 * limits.POINTS
+    ):
         raise _too_many_points()
     try:
         drawn = _STROKES.decode(text)
@@ -61,7 +64,9 @@ def picture_from(text: bytes, field: str) -> np.ndarray:
     if not values.size or not (values.ndim == 2 or values.ndim == 3 and values.shape[2] in (3, 4)):
         shape = "×".join(map(str, values.shape)) or "1"
         message = f"{field}: expected 784 numbers or rows of numbers, got {shape}"
-        raise UserError("invalid_shape", f"{message}; several drawings go under instances", 400, field)
+        raise UserError(
+            "invalid_shape", f"{message}; several drawings go under instances", 400, field
+        )
     return without_alpha(_eight_bit(values, field))
 
 

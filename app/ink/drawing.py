@@ -54,7 +54,9 @@ class Budget:
 
 def parse_json(decoder: msgspec.json.Decoder[T], text: bytes | Raw, field: str = "body") -> T:
     try:
-        return decoder.decode(text.removeprefix(codecs.BOM_UTF8) if isinstance(text, bytes) else text)
+        return decoder.decode(
+            text.removeprefix(codecs.BOM_UTF8) if isinstance(text, bytes) else text
+        )
     except msgspec.ValidationError as error:
         raise invalid(error, field) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -62,6 +64,11 @@ def parse_json(decoder: msgspec.json.Decoder[T], text: bytes | Raw, field: str =
         raise UserError("invalid_json", f"{field}: {error}{hint}") from None
     except RecursionError:
         raise UserError("too_deep", f"{field}: the JSON is nested too deeply") from None
+
+
+def first_byte(raw: Raw) -> bytes:
+    """Tells a JSON value's type without copying it."""
+    return bytes(memoryview(raw)[:1])
 
 
 def from_json(sent: Sent, budget: Budget | None = None) -> Drawing:
@@ -73,7 +80,7 @@ def from_json(sent: Sent, budget: Budget | None = None) -> Drawing:
         raise UserError("several_drawings", message)
     field = given[0]
     raw = getattr(sent, field)
-    if field == "image" and memoryview(raw)[:1] == b'"':
+    if field == "image" and first_byte(raw) == b'"':
         return from_file(_unbase64(parse_json(_TEXT, raw, field)), budget)
     text = bytes(raw)
     if field == "strokes":

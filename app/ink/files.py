@@ -15,9 +15,7 @@ from app import limits
 from app.errors import UserError
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
-SUFFIXES = frozenset(
-    f".{suffix}" for suffix in "png jpg jpeg jfif webp bmp gif tif tiff avif heic heif".split()
-)
+SUFFIXES = frozenset(".png .jpg .jpeg .jfif .webp .bmp .gif .tif .tiff .avif .heic .heif".split())
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
 # Larger pictures are reduced as they are decoded; no digit needs more.
 _WORKING_PIXELS = 2_500_000
@@ -113,7 +111,7 @@ def _register_heic() -> None:
 
 def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        # convert() would clip. Files fill 1, 255, 4,095 or 65,535 alike, so the peak sets the scale.
+        # convert() would clip. Files fill 1, 4,095 or 65,535 alike, so the peak sets the scale.
         values = np.asarray(image)
         if image.mode in ("I", "F", "I;16B"):
             values = np.nan_to_num(values.astype(np.float32), copy=False)

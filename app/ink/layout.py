@@ -10,6 +10,8 @@ from app.errors import UserError
 
 _SMALLEST_WRITING = 7  # pixels high
 _TILTS = np.radians(np.arange(-18, 18.1, 1.5))
+_SLANTS = np.arange(-3, 12) / 10
+_USUAL_SLANT = 0.2
 _WIDEST_GAP = 9  # heights, within one line
 
 
@@ -25,6 +27,12 @@ class Line:
     tilt: float
     height: float
     middle: np.ndarray  # polynomial: across, given along
+    slant: float = 0  # taken out of `along` and `boxes` already
+
+    def on_page(self, along: np.ndarray, drop: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
+        """x and y of the points that lie `drop` below the line's middle."""
+        along = along - self.slant * drop
+        return level(along, np.polyval(self.middle, along) + drop, -self.tilt)
 
 
 def find_lines(writing: np.ndarray) -> list[Line]:
@@ -41,7 +49,12 @@ def find_lines(writing: np.ndarray) -> list[Line]:
     order = np.argsort(mark.astype(np.uint16), kind="stable")
     x, y, mark = x[order], y[order], mark[order]
     starts = np.searchsorted(mark, np.arange(count))
-    tilt = _tilt(x, y, np.maximum.reduceat(y, starts[:-1]) - np.minimum.reduceat(y, starts[:-1]) + 1, np.diff(starts))
+    tilt = _tilt(
+        x,
+        y,
+        np.maximum.reduceat(y, starts[:-1]) - np.minimum.reduceat(y, starts[:-1]) + 1,
+        np.diff(starts),
+    )
     along, across = level(x, y, tilt)
     boxes = np.column_stack(
         [
@@ -54,9 +67,12 @@ def find_lines(writing: np.ndarray) -> list[Line]:
     for members in _group(boxes):
         height, middle = _course(boxes[members])
         if height >= _SMALLEST_WRITING:
-            pixels = np.concatenate([np.arange(starts[m], starts[m + 1]) for m in members])
+            pixels = np.concatenate([np.arange(*starts[m : m + 2]) for m in members])
             own = np.repeat(np.arange(len(members)), starts[members + 1] - starts[members])
-            lines.append(Line(x[pixels], y[pixels], along[pixels], own, boxes[members], tilt, height, middle))
+            line = Line(
+                x[pixels], y[pixels], along[pixels], own, boxes[members], tilt, height, middle
+            )
+            lines.append(_upright(line, across[pixels]))
     return _in_reading_order(lines)
 
 
@@ -80,12 +96,36 @@ def _tilt(x: np.ndarray, y: np.ndarray, heights: np.ndarray, areas: np.ndarray) 
         return 0.0  # too short to tell a tilt from the digits' own shapes
     step = len(x) // 1500 + 1
     across = np.outer(np.cos(_TILTS), y[::step]) - np.outer(np.sin(_TILTS), x[::step])
-    bins = ((across - across.min(axis=1, keepdims=True)) * (8 / max(height, 8))).astype(np.int32)
+    return float(
+        _TILTS[(_sharpness(across, max(height, 8) / 2) * (1 - 0.1 * np.abs(_TILTS))).argmax()]
+    )
+
+
+def _sharpness(trials: np.ndarray, grain: float) -> np.ndarray:
+    """For each row of coordinates, how closely they bunch at the scale of `grain`."""
+    bins = ((trials - trials.min(axis=1, keepdims=True)) * (4 / grain)).astype(np.int32)
     width = bins.max() + 9
-    bins += (np.arange(len(_TILTS), dtype=np.int32) * width + 4)[:, None]
-    rows = np.bincount(bins.ravel(), minlength=len(_TILTS) * width).reshape(-1, width)
-    sharpness = (cv2.blur(rows.astype(np.float32), (4, 1)) ** 2).sum(axis=1)
-    return float(_TILTS[(sharpness * (1 - 0.1 * np.abs(_TILTS))).argmax()])
+    bins += (np.arange(len(trials), dtype=np.int32) * width + 4)[:, None]
+    counts = np.bincount(bins.ravel(), minlength=len(trials) * width).reshape(-1, width)
+    return np.asarray((cv2.blur(counts.astype(np.float32), (4, 1)) ** 2).sum(axis=1))
+
+
+def _upright(line: Line, across: np.ndarray) -> Line:
+    """Takes out a slant beyond the usual, at which the ink piles up into the sharpest columns."""
+    if np.ptp(line.along) < 1.5 * line.height:
+        return line
+    drop = across - np.polyval(line.middle, line.along)
+    step = int(len(drop) / (250 * np.ptp(line.along) / line.height)) + 1
+    slant = _SLANTS[
+        _sharpness(line.along[::step] + np.outer(_SLANTS, drop[::step]), line.height / 7).argmax()
+    ]
+    line.slant = float(slant - np.clip(slant, 0, _USUAL_SLANT))
+    if line.slant:
+        line.along = line.along + line.slant * drop
+        starts = line.mark.searchsorted(np.arange(len(line.boxes)))
+        line.boxes[:, 0] = np.minimum.reduceat(line.along, starts) - 0.5
+        line.boxes[:, 2] = np.maximum.reduceat(line.along, starts) + 0.5
+    return line
 
 
 def _group(boxes: np.ndarray) -> list[np.ndarray]:
@@ -116,7 +156,12 @@ def _group(boxes: np.ndarray) -> list[np.ndarray]:
         is_peer = tall <= 2.2 * heights[mark]
         in_row = is_peer & (rise <= 0.5 * tall) & (gaps <= _WIDEST_GAP * tall)
         # Half a digit: right above or below the other half.
-        in_row |= is_peer & (gaps < 0) & (rise <= 0.5 * (tall + heights[mark])) & (tall > 1.5 * heights[mark])
+        in_row |= (
+            is_peer
+            & (gaps < 0)
+            & (rise <= 0.5 * (tall + heights[mark]))
+            & (tall > 1.5 * heights[mark])
+        )
         is_host = ~is_peer & (rise <= 0.85 * tall) & (gaps <= 1.3 * tall)
         if is_host.any():
             is_small[mark] = True
@@ -150,6 +195,7 @@ def _course(boxes: np.ndarray) -> tuple[float, np.ndarray]:
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:
     """Top to bottom; lines that stand side by side, left to right."""
+
     def place(line: Line) -> float:
         return float(np.polyval(line.middle, line.along.mean()))
 

@@ -48,7 +48,11 @@ def _choose(
         cells = len(set(((centres * 3 // shape[::-1]) @ (1, 3)).tolist()))
         # The more specks there are, the larger the clusters that they form by chance.
         speck = typical * (1 + np.log2(len(areas)) / 2)
-        if cells == 9 and largest < 3 * speck and (len(areas) > _MOST_DOTS or _is_dust(stats, shape)):
+        if (
+            cells == 9
+            and largest < 3 * speck
+            and (len(areas) > _MOST_DOTS or _is_dust(stats, shape))
+        ):
             return ~kept, None
         if cells >= (6 if typical <= 2 else 9) and largest > 10 * typical:
             kept = areas > speck

@@ -71,7 +71,7 @@ def _plain_difference(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None
     """The ink's box and contrast, if the rim has one colour: true of most drawn files."""
     paper = picture[0, picture.shape[1] // 2]
     colour = (*np.atleast_1d(paper).tolist(), 0, 0, 0)[:4]
-    ink = strongest_channel(cv2.absdiff(picture, colour))  # type: ignore[call-overload]
+    ink = strongest_channel(cv2.absdiff(picture, colour))
     marked = cv2.threshold(ink, FAINTEST_INK - 1, 255, cv2.THRESH_BINARY)[1]
     left, top, width, height = cv2.boundingRect(marked)
     touches = min(left, top, ink.shape[1] - left - width, ink.shape[0] - top - height) == 0
@@ -87,7 +87,10 @@ def _on_plain_paper(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
         return outer
     left, top, ink = outer
     height, width = ink.shape
-    if min(ink[0, width // 4], ink[0, -width // 4], ink[height // 4, 0], ink[-1, width // 4]) < FAINTEST_INK:
+    if (
+        min(ink[0, width // 4], ink[0, -width // 4], ink[height // 4, 0], ink[-1, width // 4])
+        < FAINTEST_INK
+    ):
         return outer
     depths = range(min(ink.shape) // 12)
     solid = [_rim(ink[k : height - k, k : width - k]).min() >= FAINTEST_INK for k in depths]
@@ -121,7 +124,7 @@ def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
     if peak - typical < max(FAINTEST_INK, min(4.5 * grain, 60)):
         return None
     floor = min(typical + 2 * grain, typical + 0.3 * (peak - typical))
-    ink = cv2.subtract(ink, (floor, 0, 0, 0))  # type: ignore[call-overload]
+    ink = cv2.subtract(ink, (floor, 0, 0, 0))
     return Lifted(ink, 0.26 * (peak - floor), scale=scale)
 
 
@@ -130,7 +133,7 @@ def darkening(picture: np.ndarray, window: int) -> np.ndarray:
     smooth = cv2.medianBlur(picture, 3)
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((window | 1,) * 2, np.uint8))
     # Near black, a share is mostly sensor noise.
-    light = cv2.max(paper, (80, 80, 80, 0))  # type: ignore[call-overload]
+    light = cv2.max(paper, (80, 80, 80, 0))
     return strongest_channel(cv2.divide(cv2.subtract(paper, picture), light, scale=255))
 
 
@@ -162,4 +165,8 @@ def _without_ruling(ink: np.ndarray) -> np.ndarray:
     # In a tight crop such lines are the digit's own.
     if not rest_width or max(rest_width / width, rest_height / height) > 0.85:
         return ink
-    return rest if ruling.max() > peak / 5 and max(rest_width, rest_height) > 0.1 * min(ink.shape) else ink
+    return (
+        rest
+        if ruling.max() > peak / 5 and max(rest_width, rest_height) > 0.1 * min(ink.shape)
+        else ink
+    )

@@ -41,13 +41,18 @@ def parse(text: bytes, budget: Budget | None = None) -> tuple[str | None, Drawin
 
 def digit_of(label: str | None) -> int | None:
     if label is not None and not (len(label) == 1 and label in "0123456789"):
-        raise UserError("invalid_label", f'label: {label[:20]!r} is not "0" to "9" or null', 400, "label")
+        raise UserError(
+            "invalid_label", f'label: {label[:20]!r} is not "0" to "9" or null', 400, "label"
+        )
     return None if label is None else int(label)
 
 
 def read_path(path: Path) -> Iterator[Sample]:
     if path.is_dir():
-        found = [(PurePath(path.resolve().name, file.relative_to(path)), file.read_bytes) for file in pictures_in(path)]
+        found = [
+            (PurePath(path.resolve().name, file.relative_to(path)), file.read_bytes)
+            for file in pictures_in(path)
+        ]
         yield from _from_folders(found, str(path))
     else:
         with path.open("rb") as file:
@@ -62,13 +67,21 @@ def read_file(file: IO[bytes], name: str) -> Iterator[Sample]:
         if start.startswith(b"PK"):
             yield from _from_zip(zipfile.ZipFile(file), name)
         else:
-            yield from _from_lines(gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file, name)
+            yield from _from_lines(
+                gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file, name
+            )
     except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
-        raise UserError("damaged_file", f"{name}: the file is damaged or locked ({error})") from None
+        raise UserError(
+            "damaged_file", f"{name}: the file is damaged or locked ({error})"
+        ) from None
 
 
 def pictures_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if _is_picture(path.relative_to(folder)) and path.is_file())
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if _is_picture(path.relative_to(folder)) and path.is_file()
+    )
 
 
 def _is_picture(path: PurePath) -> bool:
@@ -78,7 +91,11 @@ def _is_picture(path: PurePath) -> bool:
 
 def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Sample]:
     for number, line in enumerate(iter(partial(file.readline, limits.BODY_BYTES), b""), 1):
-        if file.tell() > limits.IMPORT_BYTES or len(line) == limits.BODY_BYTES or number > 20 * limits.CORRECTIONS:
+        if (
+            file.tell() > limits.IMPORT_BYTES
+            or len(line) == limits.BODY_BYTES
+            or number > 20 * limits.CORRECTIONS
+        ):
             raise _too_large(name)
         if line.strip(b"\xef\xbb\xbf \t\r\n"):
             place = f"{name}, line {number}"
@@ -95,10 +112,15 @@ def _from_zip(archive: zipfile.ZipFile, name: str) -> Iterator[Sample]:
         raise _too_large(name)
     # Windows tools write backslashes.
     paths = (PurePath(entry.filename.replace("\\", "/")) for entry in entries)
-    yield from _from_folders([(path, partial(archive.read, entry)) for path, entry in zip(paths, entries, strict=True)], name)
+    yield from _from_folders(
+        [(path, partial(archive.read, entry)) for path, entry in zip(paths, entries, strict=True)],
+        name,
+    )
 
 
-def _from_folders(pictures: list[tuple[PurePath, Callable[[], bytes]]], name: str) -> Iterator[Sample]:
+def _from_folders(
+    pictures: list[tuple[PurePath, Callable[[], bytes]]], name: str
+) -> Iterator[Sample]:
     if not pictures:
         raise UserError("no_samples", f"{name}: expected {_LAYOUT}")
     for path, read in pictures:
@@ -112,4 +134,8 @@ def _from_folders(pictures: list[tuple[PurePath, Callable[[], bytes]]], name: st
 
 def _too_large(name: str) -> UserError:
     whole, each = limits.IMPORT_BYTES >> 20, limits.BODY_BYTES >> 20
-    return UserError("file_too_large", f"{name}: more than {whole} MiB unpacked, or {each} MiB in one sample", 413)
+    return UserError(
+        "file_too_large",
+        f"{name}: more than {whole} MiB unpacked, or {each} MiB in one sample",
+        413,
+    )

@@ -24,7 +24,9 @@ def default_network(networks: Mapping[str, Network]) -> Network:
     return networks[digit_models()[0]]
 
 
-def digit_network(networks: Mapping[str, Network], name: str | None, field: str = "model") -> Network:
+def digit_network(
+    networks: Mapping[str, Network], name: str | None, field: str = "model"
+) -> Network:
     if name is None:
         return default_network(networks)
     if name not in digit_models():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from app.ink import layout, pictures
+from app.ink import pictures
 from app.ink.layout import Line
 from app.ink.normal_form import disc
 from app.recognition import strips
@@ -26,9 +26,16 @@ class Found:
     confidence: float
     box: tuple[float, float, float, float]  # left, top, right, bottom on the sheet
     span: tuple[float, float]  # along the line
+    chances: np.ndarray
+
+    def as_digit(self) -> None:
+        self.confidence *= float(self.chances[:10].max() / self.chances.max())
+        self.text = ALPHABET[self.chances[:10].argmax()]
 
 
-def read_line(sheet: Sheet, line: Line, reader: Network, classifier: Network) -> tuple[list[Found], float]:
+def read_line(
+    sheet: Sheet, line: Line, reader: Network, classifier: Network
+) -> tuple[list[Found], float]:
     """The characters from left to right, and the chance that none was missed."""
     strip, start, scale = _cut_strip(sheet, line)
     bumps, complete = strips.decode(reader.run(strip))
@@ -44,15 +51,25 @@ def read_line(sheet: Sheet, line: Line, reader: Network, classifier: Network) ->
         elif bump.text in SIGNS:  # a point that touches its neighbour, or that the finder missed
             along = places[index : index + 1]
             drop = 0 if bump.text == "-" else 0.45 * line.height
-            x, y = layout.level(along, np.polyval(line.middle, along) + drop, -line.tilt)
+            x, y = line.on_page(along, drop)
         else:
             continue
         chances = bump.chances
         if bump.text not in SIGNS and (chances.max() < _SURE or len(bumps) <= 2):
-            chances = _second_opinion(sheet, x, y, chances, classifier, _stands_alone(line, owners, own))
+            chances = _second_opinion(
+                sheet, x, y, chances, classifier, _stands_alone(line, owners, own)
+            )
         box = (float(x.min()), float(y.min()), float(x.max()) + 1, float(y.max()) + 1)
         confidence = float(chances.max()) * min(bump.presence / 0.85, 1)
-        found.append(Found(ALPHABET[chances.argmax()], confidence, box, (float(along.min()), float(along.max()))))
+        found.append(
+            Found(
+                ALPHABET[chances.argmax()],
+                confidence,
+                box,
+                (float(along.min()), float(along.max())),
+                chances,
+            )
+        )
     return found, complete
 
 
@@ -81,11 +98,14 @@ def _cut_strip(sheet: Sheet, line: Line) -> tuple[np.ndarray, float, float]:
     # Widths come in steps, since the interpreter has to plan anew for each.
     width = -(-int((line.along.max() - start) * scale + _MARGIN) // 32) * 32
     along = start + (np.arange(width) + 0.5) / scale
-    across = np.polyval(line.middle, along) + (np.arange(strips.HEIGHT)[:, None] + 0.5 - strips.HEIGHT / 2) / scale
-    x, y = layout.level(np.broadcast_to(along, across.shape), across, -line.tilt)
+    x, y = line.on_page(
+        along, (np.arange(strips.HEIGHT)[:, None] + 0.5 - strips.HEIGHT / 2) / scale
+    )
     # cv2.remap takes fewer than 32,767 columns.
     pieces = (np.s_[:, first : first + 32_000] for first in range(0, width, 32_000))
-    strip = np.hstack([cv2.remap(ink, x[piece] - left, y[piece] - top, cv2.INTER_LINEAR) for piece in pieces])
+    strip = np.hstack(
+        [cv2.remap(ink, x[piece] - left, y[piece] - top, cv2.INTER_LINEAR) for piece in pieces]
+    )
     return cv2.convertScaleAbs(strip, alpha=255 / max(int(strip.max()), 100)), start, scale
 
 
@@ -121,7 +141,12 @@ def _stands_alone(line: Line, owners: np.ndarray, own: np.ndarray) -> bool:
 
 
 def _second_opinion(
-    sheet: Sheet, x: np.ndarray, y: np.ndarray, chances: np.ndarray, classifier: Network, is_alone: bool
+    sheet: Sheet,
+    x: np.ndarray,
+    y: np.ndarray,
+    chances: np.ndarray,
+    classifier: Network,
+    is_alone: bool,
 ) -> np.ndarray:
     """Blends in the digit network, which sees one character better than the reader does."""
     ink = np.zeros((np.ptp(y) + 5, np.ptp(x) + 5), np.uint8)

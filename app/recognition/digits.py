@@ -35,7 +35,10 @@ def digit_chances(outputs: np.ndarray) -> list[float]:
 
 
 def answer(
-    form: np.ndarray | None, network: Network, referee: Network, threshold: float = DEFAULT_THRESHOLD
+    form: np.ndarray | None,
+    network: Network,
+    referee: Network,
+    threshold: float = DEFAULT_THRESHOLD,
 ) -> Answer:
     """`referee` says whether the ink is a digit at all, for networks that have only ten outputs."""
     if form is None:

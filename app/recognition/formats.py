@@ -15,7 +15,9 @@ class Format(NamedTuple):
 
 
 def _length(length: int) -> Format:
-    return Format(lambda text: None if text.isdigit() and len(text) == length else f"not {length} digits")
+    return Format(
+        lambda text: None if text.isdigit() and len(text) == length else f"not {length} digits"
+    )
 
 
 def _card(text: str) -> str | None:

@@ -1,6 +1,7 @@
 """From a drawing to the numbers that are written in it."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -18,6 +19,9 @@ from app.recognition.sheets import Sheet, Views
 from app.recognition.strips import UNKNOWN
 
 _MOST_DOUBTFUL = 3
+_SURELY_A_LETTER = 0.97
+# A label such as "No." or "$", the number with "?" for what is unreadable within it, and a unit.
+_NUMBER = re.compile(r"(?:[?.,-]*\?[.,]?)?([.,-]*\d(?:.*[\dX])?[.,-]*)[?.,-]*")
 
 
 class Character(msgspec.Struct):
@@ -61,7 +65,9 @@ def read(
                 lines.append(_describe(sheet, words, complete, kind))
         if lines:
             is_sure = all(line.confidence >= threshold for line in lines)
-            return Reading("ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines)
+            return Reading(
+                "ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines
+            )
         if written:
             break  # writing, but no number: another view could only invent one
     return Reading("no_number" if has_ink else "blank", "", [])
@@ -77,7 +83,10 @@ def _without_debris(sheet: Sheet, lines: list[layout.Line]) -> list[layout.Line]
         min(line.x.min(), line.y.min(), width - 1 - line.x.max(), height - 1 - line.y.max()) <= 1
         for line in lines
     ]
-    weights = [len(line.x) * strength / (1 + 9 * cut) for line, strength, cut in zip(lines, strengths, is_cut, strict=True)]
+    weights = [
+        len(line.x) * strength / (1 + 9 * cut)
+        for line, strength, cut in zip(lines, strengths, is_cut, strict=True)
+    ]
     main = int(np.argmax(weights))
 
     def is_debris(index: int) -> bool:
@@ -113,29 +122,31 @@ def _numbers_among(found: list[Found], height: float, kind: Format | None) -> li
 
 
 def _as_number(word: list[Found]) -> list[Found]:
-    """Without a label or a unit at its ends. An unreadable character within stays, as "?"."""
-    text = "".join(character.text for character in word)
-    first = len(text) - len(text.lstrip(UNKNOWN + SIGNS))
-    first = text.rfind(UNKNOWN, 0, first) + 1
-    if first > 1 and text[first : first + 1] in ".,":
-        first += 1  # "No.12" holds no decimal point
-    last = text.find(UNKNOWN, len(text.rstrip(UNKNOWN + SIGNS)))
-    number = word[first : last if last >= 0 else None]
-    digits = sum(character.text.isdigit() or character.text == "X" for character in number)
-    letters = text.count(UNKNOWN)
-    if letters and digits <= min(letters, 2) or sum(c.text == UNKNOWN for c in number) * 2 >= digits:
+    """The word's number, without a label or a unit at its ends, or nothing if it is no number."""
+    bodies = [character for character in word if character.text not in SIGNS]
+    letters = [character for character in bodies if character.text == UNKNOWN]
+    if not bodies:
         return []
-    if 1 in (first, len(text) - last) and letters == 1:
-        # One character more at the end may be a currency sign, but also a bad digit.
-        beside = word[0] if first == 1 else word[-1]
-        number[0 if first == 1 else -1].confidence *= beside.confidence
-    return number
+    # Among digits, a doubtful letter is a bad digit, and its low confidence says so.
+    if np.mean([character.chances[:10].sum() for character in bodies]) > 0.5:
+        for letter in letters:
+            if letter.confidence < _SURELY_A_LETTER:
+                letter.as_digit()
+    text = "".join(character.text for character in word)
+    match = _NUMBER.fullmatch(text)
+    if not match:
+        return []
+    digits, letter_count = sum(map(str.isdigit, match[1])), text.count(UNKNOWN)
+    if letter_count and digits <= min(letter_count, 2) or 2 * match[1].count(UNKNOWN) >= digits:
+        return []
+    return word[slice(*match.span(1))]
 
 
 def _describe(sheet: Sheet, words: list[list[Found]], complete: float, kind: Format | None) -> Line:
     found = [character for word in words for character in word]
     characters = [
-        Character(c.text, 0.0 if c.text == UNKNOWN else c.confidence, sheet.to_input(*c.box)) for c in found
+        Character(c.text, 0.0 if c.text == UNKNOWN else c.confidence, sheet.to_input(*c.box))
+        for c in found
     ]
     lefts, tops, rights, bottoms = zip(*(character.box for character in found), strict=True)
     line = Line(
@@ -148,6 +159,8 @@ def _describe(sheet: Sheet, words: list[list[Found]], complete: float, kind: For
         line.problem = kind.problem(line.text.replace(" ", "").replace("-", ""))
         line.valid = line.problem is None
         if not line.valid:
-            by_doubt = sorted(range(len(characters)), key=lambda index: characters[index].confidence)
+            by_doubt = sorted(
+                range(len(characters)), key=lambda index: characters[index].confidence
+            )
             line.doubtful = by_doubt[:_MOST_DOUBTFUL]
     return line

@@ -16,6 +16,7 @@ _PIXELS = 750_000
 _LEAST_SIDE = 48
 _WINDOW = 41  # wider than any pen that the finder knows
 _STEP = 16  # the finder's coarsest stride
+_MOSTLY_WRITING = 0.6
 _STROKE_HEIGHT = 56
 _STROKE_SIDE = 3000
 
@@ -53,9 +54,9 @@ class Views:
             image = cv2.bitwise_not(working) if invert else working
             sheet = self._sheet(image, scale)
             size = _tallest_mark(sheet.writing)
-            if max(image.shape[:2]) > 200 and (size > 170 or not size):
+            if max(image.shape[:2]) > 200 and (size > 130 or not size):
                 # Large writing is seen whole from further away, and a fat pen only so.
-                shrink = 110 / size if size else 1 / 3
+                shrink = 90 / size if size else 1 / 3
                 yield self._sheet(rescale(image, shrink), scale * shrink)
             elif 0 < size < 24 and scale < 0.8:
                 closer = min(1, 2 * scale)
@@ -72,9 +73,28 @@ class Views:
             return Sheet(dark, np.zeros_like(dark), scale * self._drawing.scale)
         boosted = cv2.convertScaleAbs(dark, alpha=min(max(200 / peak, 1), 2.5))
         # Mirrored margins continue the paper's pattern; an abrupt edge would look like a stroke.
-        padded = cv2.copyMakeBorder(boosted, 0, -height % _STEP, 0, -width % _STEP, cv2.BORDER_REFLECT)
+        padded = cv2.copyMakeBorder(
+            boosted, 0, -height % _STEP, 0, -width % _STEP, cv2.BORDER_REFLECT
+        )
         chances = cv2.resize(self._finder.run(padded), padded.shape[::-1])[:height, :width]
-        return Sheet(dark, cv2.compare(chances, 0.4, cv2.CMP_GT), scale * self._drawing.scale)
+        writing = _whole_marks(dark, cv2.compare(chances, 0.4, cv2.CMP_GT))
+        return Sheet(dark, writing, scale * self._drawing.scale)
+
+
+def _whole_marks(dark: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Lets each dark mark vote. Up close, the finder takes a long straight stroke for ruling."""
+    if not found.any():
+        return found
+    strong = cv2.threshold(dark, 0.7 * cv2.mean(dark, found)[0], 255, cv2.THRESH_BINARY)[1]
+    count, labels = cv2.connectedComponents(strong)
+    places = np.flatnonzero(strong)
+    marks = labels.ravel()[places]
+    share = np.bincount(marks, found.ravel()[places] > 0, count) / np.bincount(
+        marks, minlength=count
+    ).clip(1)
+    writing = found.copy()
+    writing.ravel()[places[share[marks] > _MOSTLY_WRITING]] = 255
+    return writing
 
 
 def _tallest_mark(writing: np.ndarray) -> int:

@@ -30,7 +30,9 @@ def encode(characters: list[tuple[str, float]], width: int) -> np.ndarray:
     columns = (np.arange(width // STRIDE) + 0.5) * STRIDE
     target = np.zeros((len(columns), len(ALPHABET) + 1), np.float32)
     for text, middle in characters:
-        target[:, ALPHABET.index(text)] += np.exp(-(((columns - middle) / STRIDE / _BUMP_WIDTH) ** 2) / 2)
+        target[:, ALPHABET.index(text)] += np.exp(
+            -(((columns - middle) / STRIDE / _BUMP_WIDTH) ** 2) / 2
+        )
     total = target.sum(axis=1, keepdims=True)
     target /= np.maximum(total, 1)
     target[:, -1:] = 1 - np.minimum(total, 1)
@@ -57,11 +59,18 @@ def _bumps(mass: np.ndarray) -> list[Bump]:
     valleys = np.flatnonzero((smooth[1:-1] < smooth[:-2]) & (smooth[1:-1] <= smooth[2:])) + 1
     edges = [0, *valleys.tolist(), len(total)]
     spans: list[tuple[int, int, float]] = []
-    for start, end, weight in zip(edges, edges[1:], np.add.reduceat(total, edges[:-1]).tolist(), strict=False):
+    for start, end, weight in zip(
+        edges, edges[1:], np.add.reduceat(total, edges[:-1]).tolist(), strict=False
+    ):
         if weight < 0.03:
             continue
         # One wide character can make two humps.
-        if spans and spans[-1][1] == start and smooth[start] > 0.01 and spans[-1][2] + weight < 1.35:
+        if (
+            spans
+            and spans[-1][1] == start
+            and smooth[start] > 0.01
+            and spans[-1][2] + weight < 1.35
+        ):
             start, _, before = spans.pop()
             weight += before
         spans.append((start, end, weight))
@@ -69,9 +78,15 @@ def _bumps(mass: np.ndarray) -> list[Bump]:
     for start, end, weight in spans:
         count = max(round(weight - 0.1), 1)
         running = total[start:end].cumsum()
-        cuts = [start, *(start + running.searchsorted(weight * np.arange(1, count) / count) + 1), end]
+        cuts = [
+            start,
+            *(start + running.searchsorted(weight * np.arange(1, count) / count) + 1),
+            end,
+        ]
         for first, last in zip(cuts, cuts[1:], strict=False):
             chances = mass[first:last].sum(axis=0) + 1e-12
             middle = total[first:last] @ (np.arange(first, last) + 0.5) / chances.sum()
-            bumps.append(Bump(float(middle) * STRIDE, chances / chances.sum(), min(weight / count, 1)))
+            bumps.append(
+                Bump(float(middle) * STRIDE, chances / chances.sum(), min(weight / count, 1))
+            )
     return bumps

@@ -38,7 +38,7 @@ class Correction(NamedTuple):
 
 
 def prepare(label: str | None, drawn: Drawing) -> Correction:
-    """Keeps the strokes or the cropped ink: never the file, its metadata or the rest of the picture."""
+    """Keeps the strokes or the cropped ink, and never the file or its metadata."""
     digit = samples.digit_of(label)
     kept = _cropped(drawn) if isinstance(drawn, Picture) else _strokes(drawn)
     form = None if kept is None else drawing.normalise(drawing.from_builtins(kept))
@@ -53,10 +53,16 @@ def add(connection: Connection, new: list[Correction], approved: bool = False) -
     digests = list(unseen)
     for start in range(0, len(digests), _PAGE):
         query = select(corrections.c.digest, corrections.c.approved)
-        for known, is_approved in connection.execute(query.where(corrections.c.digest.in_(digests[start : start + _PAGE]))).all():
+        for known, is_approved in connection.execute(
+            query.where(corrections.c.digest.in_(digests[start : start + _PAGE]))
+        ).all():
             label = unseen.pop(known).label
             if not is_approved:
-                connection.execute(update(corrections).where(corrections.c.digest == known).values(label=label, approved=approved))
+                connection.execute(
+                    update(corrections)
+                    .where(corrections.c.digest == known)
+                    .values(label=label, approved=approved)
+                )
     most = limits.CORRECTIONS if approved else limits.PENDING_CORRECTIONS
     if unseen and count(connection, approved, most) + len(unseen) > most:
         state = "approved" if approved else "waiting for review"
@@ -67,7 +73,9 @@ def add(connection: Connection, new: list[Correction], approved: bool = False) -
     return len(unseen)
 
 
-def import_samples(database: Database, found: Iterable[samples.Sample], approved: bool) -> dict[str, int]:
+def import_samples(
+    database: Database, found: Iterable[samples.Sample], approved: bool
+) -> dict[str, int]:
     """All or nothing."""
     new = []
     for sample in islice(found, limits.IMPORT_SAMPLES + 1):
@@ -86,14 +94,23 @@ def count(connection: Connection, approved: bool, most: int) -> int:
     return connection.execute(select(func.count()).select_from(rows)).scalar_one()
 
 
-def listing(connection: Connection, approved: bool, before: int | None, most: int) -> list[dict[str, Any]]:
-    query = select(corrections.c.id, corrections.c.label, corrections.c.form).where(corrections.c.approved == approved)
+def listing(
+    connection: Connection, approved: bool, before: int | None, most: int
+) -> list[dict[str, Any]]:
+    query = select(corrections.c.id, corrections.c.label, corrections.c.form).where(
+        corrections.c.approved == approved
+    )
     query = query.where(corrections.c.id < before) if before else query
-    return [row._asdict() for row in connection.execute(query.order_by(corrections.c.id.desc()).limit(most))]
+    return [
+        row._asdict()
+        for row in connection.execute(query.order_by(corrections.c.id.desc()).limit(most))
+    ]
 
 
 def change(connection: Connection, ids: list[int], **values: Any) -> int:
-    return connection.execute(update(corrections).where(corrections.c.id.in_(ids)).values(**values)).rowcount
+    return connection.execute(
+        update(corrections).where(corrections.c.id.in_(ids)).values(**values)
+    ).rowcount
 
 
 def remove(connection: Connection, ids: list[int]) -> int:
@@ -102,7 +119,12 @@ def remove(connection: Connection, ids: list[int]) -> int:
 
 def each(database: Database, approved: bool = True) -> Iterator[Correction]:
     columns = [corrections.c[name] for name in ("id", *Correction._fields)]
-    query = select(*columns).where(corrections.c.approved == approved).order_by(corrections.c.id).limit(_PAGE)
+    query = (
+        select(*columns)
+        .where(corrections.c.approved == approved)
+        .order_by(corrections.c.id)
+        .limit(_PAGE)
+    )
     last = 0
     while True:
         with database.reading() as connection:
@@ -131,7 +153,9 @@ def _cropped(picture: Picture) -> dict[str, Any] | None:
     if ink is None:
         return None
     if max(ink.shape) > _KEPT_SIDE + 2:
-        ink = cv2.normalize(np.pad(rescale(ink, _KEPT_SIDE / max(ink.shape)), 1), ink, 255, 0, cv2.NORM_INF)
+        ink = cv2.normalize(
+            np.pad(rescale(ink, _KEPT_SIDE / max(ink.shape)), 1), ink, 255, 0, cv2.NORM_INF
+        )
     # Ink that is bare already, as in an export, is kept as it is: importing it again adds nothing.
     pixels = picture.pixels
     if pixels.ndim == 2 and np.subtract(pixels.shape, ink.shape).max() <= 4 and not pixels[0].any():

@@ -33,7 +33,9 @@ class Database:
         if not self.file:
             url = url.set(drivername="postgresql+psycopg")
             options = {"connect_timeout": 3, "tcp_user_timeout": 1000 * _PATIENCE}
-        self.engine = create_engine(url, connect_args=options, pool_pre_ping=True, hide_parameters=True)
+        self.engine = create_engine(
+            url, connect_args=options, pool_pre_ping=True, hide_parameters=True
+        )
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -47,9 +49,11 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """Writers take turns on both back ends, so what one has read stays true until it commits."""
+        """Writers take turns on both back ends, so what one reads holds until it commits."""
         with self.reading() as connection:
-            lock = "BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+            lock = (
+                "BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+            )
             connection.exec_driver_sql(lock)
             yield connection
             connection.commit()
@@ -65,7 +69,11 @@ class Database:
             if current == known[-1]:
                 return  # spares most starts the import of Alembic
             if current and current not in known:
-                raise UserError("newer_store", "The database was written by a newer Inkdigit; upgrade this one.", 503)
+                raise UserError(
+                    "newer_store",
+                    "The database was written by a newer Inkdigit; upgrade this one.",
+                    503,
+                )
             from alembic import command, config
 
             settings = config.Config(attributes={"connection": connection})
@@ -75,7 +83,10 @@ class Database:
     def back_up(self, target: Path) -> None:
         if not self.file:
             raise UserError("not_sqlite", "Back up a PostgreSQL database with pg_dump.")
-        with closing(sqlite3.connect(self.file)) as source, closing(sqlite3.connect(target)) as copy:
+        with (
+            closing(sqlite3.connect(self.file)) as source,
+            closing(sqlite3.connect(target)) as copy,
+        ):
             source.backup(copy)
 
     def _use_write_ahead_log(self) -> None:
@@ -93,8 +104,15 @@ class Database:
 
 def _unavailable(error: Exception) -> UnavailableError:
     cause = getattr(error, "orig", None)
-    if getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100":
-        return UnavailableError("disk_full", "The disk is full, so this was not saved. Free some space.", 503)
+    if (
+        getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL"
+        or getattr(cause, "sqlstate", "") == "53100"
+    ):
+        return UnavailableError(
+            "disk_full", "The disk is full, so this was not saved. Free some space.", 503
+        )
     # SQLite's words name no host or user; PostgreSQL's do, and visitors may see this.
     detail = f" ({cause})" if isinstance(cause, sqlite3.Error) else ""
-    return UnavailableError("store_unavailable", f"The database cannot be reached or written{detail}.", 503)
+    return UnavailableError(
+        "store_unavailable", f"The database cannot be reached or written{detail}.", 503
+    )

@@ -26,11 +26,17 @@ class Claim(NamedTuple):
     attempt: int
 
     def holds(self) -> ColumnElement[bool]:
-        return (jobs.c.id == self.job) & (jobs.c.attempt == self.attempt) & (jobs.c.state == "running")
+        return (
+            (jobs.c.id == self.job) & (jobs.c.attempt == self.attempt) & (jobs.c.state == "running")
+        )
 
 
 def create(
-    connection: Connection, model: str, recipe: dict[str, Any], parent: int | None, state: bytes | None = None
+    connection: Connection,
+    model: str,
+    recipe: dict[str, Any],
+    parent: int | None,
+    state: bytes | None = None,
 ) -> int:
     """`state` is what the job starts from, kept as its first checkpoint."""
     if len(queued(connection)) >= limits.QUEUED_JOBS:
@@ -51,16 +57,21 @@ def get(connection: Connection, job: int) -> dict[str, Any]:
 
 def listing(connection: Connection, before: int | None, count: int) -> list[dict[str, Any]]:
     query = select(*_LISTED).order_by(jobs.c.id.desc()).limit(count)
-    return [row._asdict() for row in connection.execute(query.where(jobs.c.id < before) if before else query)]
+    return [
+        row._asdict()
+        for row in connection.execute(query.where(jobs.c.id < before) if before else query)
+    ]
 
 
 def queued(connection: Connection) -> list[int]:
-    return list(connection.scalars(select(jobs.c.id).where(jobs.c.state == "queued").order_by(jobs.c.id)))
+    return list(
+        connection.scalars(select(jobs.c.id).where(jobs.c.state == "queued").order_by(jobs.c.id))
+    )
 
 
 def count_by_state(connection: Connection) -> dict[str, int]:
     rows = connection.execute(select(jobs.c.state, func.count()).group_by(jobs.c.state))
-    return {state: count for state, count in rows}
+    return dict(rows.all())
 
 
 def has_worker(connection: Connection) -> bool:
@@ -107,17 +118,27 @@ def release(connection: Connection, claim: Claim, crashed: bool) -> None:
 
 
 def requeue_stale(connection: Connection) -> None:
-    _requeue(connection, (jobs.c.state == "running") & (jobs.c.heartbeat < time.time() - STALE_SECONDS), True)
+    _requeue(
+        connection,
+        (jobs.c.state == "running") & (jobs.c.heartbeat < time.time() - STALE_SECONDS),
+        True,
+    )
 
 
 def _requeue(connection: Connection, which: ColumnElement[bool], crashed: bool) -> None:
     if crashed:
         reason = f"The trainer died {MOST_CRASHES} times without getting further. Is memory short?"
         _end(connection, which & (jobs.c.crashes >= MOST_CRASHES - 1), "failed", reason=reason)
-    connection.execute(update(jobs).where(which).values(state="queued", crashes=jobs.c.crashes + int(crashed)))
+    connection.execute(
+        update(jobs).where(which).values(state="queued", crashes=jobs.c.crashes + int(crashed))
+    )
 
 
 def _end(connection: Connection, which: ColumnElement[bool], state: str, **values: Any) -> None:
-    ending = update(jobs).where(which).values(state=state, finished=time.time(), seconds_left=None, **values)
+    ending = (
+        update(jobs)
+        .where(which)
+        .values(state=state, finished=time.time(), seconds_left=None, **values)
+    )
     if ended := connection.scalars(ending.returning(jobs.c.id)).all():
         connection.execute(delete(checkpoints).where(checkpoints.c.job.in_(ended)))

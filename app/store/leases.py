@@ -8,7 +8,12 @@ from app.store.tables import leases
 
 
 def count(connection: Connection, key: str) -> int:
-    return connection.scalar(select(leases.c["count"]).where(leases.c.key == key, leases.c.expires > time.time())) or 0
+    return (
+        connection.scalar(
+            select(leases.c["count"]).where(leases.c.key == key, leases.c.expires > time.time())
+        )
+        or 0
+    )
 
 
 def put(connection: Connection, key: str, seconds: float) -> None:
@@ -20,7 +25,9 @@ def put(connection: Connection, key: str, seconds: float) -> None:
 def add_one(connection: Connection, key: str, seconds: float) -> None:
     """The time runs from the first."""
     if count(connection, key):
-        connection.execute(leases.update().where(leases.c.key == key).values(count=leases.c["count"] + 1))
+        connection.execute(
+            leases.update().where(leases.c.key == key).values(count=leases.c["count"] + 1)
+        )
     else:
         put(connection, key, seconds)
 
@@ -30,5 +37,7 @@ def drop(connection: Connection, key: str) -> None:
 
 
 def any_with_prefix(connection: Connection, prefix: str) -> bool:
-    query = select(leases.c.key).where(leases.c.key.startswith(prefix), leases.c.expires > time.time())
+    query = select(leases.c.key).where(
+        leases.c.key.startswith(prefix), leases.c.expires > time.time()
+    )
     return connection.scalar(query.limit(1)) is not None

@@ -39,7 +39,9 @@ class Queue:
 
             pool = ConnectionPool.from_url(url, socket_timeout=2, socket_connect_timeout=2)
             return storage.RedisStorage("inkdigit", blocking=False, connection_pool=pool)
-        file = url.removeprefix("sqlite:///") or str(self._settings.writable_folder() / "queue.sqlite3")
+        file = url.removeprefix("sqlite:///") or str(
+            self._settings.writable_folder() / "queue.sqlite3"
+        )
         return storage.SqliteStorage("inkdigit", filename=file)
 
     @contextmanager
@@ -51,5 +53,7 @@ class Queue:
             self._is_down = False
         except (RedisError, sqlite3.Error) as error:
             if not self._is_down:
-                log.warning("The queue is down (%s); workers find their jobs in the database.", error)
+                log.warning(
+                    "The queue is down (%s); workers find their jobs in the database.", error
+                )
             self._is_down = True

@@ -13,7 +13,10 @@ from app.store.tables import jobs, models, versions
 from app.weights import Weights, digest, shipped_models
 
 _SUMMARY = ("task", "parameters", "recipe", "data", "parent", "validation", "test")
-_LISTED = [versions.c[name] for name in ("model", "number", "created", "origin", "was_live", "objection", "summary")]
+_LISTED = [
+    versions.c[name]
+    for name in ("model", "number", "created", "origin", "was_live", "objection", "summary")
+]
 
 
 def open_store(settings: Settings) -> Database:
@@ -31,7 +34,11 @@ def prepare(database: Database) -> None:
 
 
 def add(connection: Connection, weights: Weights, origin: str, objection: str | None = None) -> int:
-    counter = update(models).where(models.c.name == weights.model).values(last_number=models.c.last_number + 1)
+    counter = (
+        update(models)
+        .where(models.c.name == weights.model)
+        .values(last_number=models.c.last_number + 1)
+    )
     number: int = connection.execute(counter.returning(models.c.last_number)).scalar_one()
     connection.execute(
         insert(versions).values(
@@ -52,10 +59,12 @@ def add(connection: Connection, weights: Weights, origin: str, objection: str | 
 
 
 def live_numbers(connection: Connection) -> dict[str, int]:
-    return {name: live for name, live in connection.execute(select(models.c.name, models.c.live))}
+    return dict(connection.execute(select(models.c.name, models.c.live)).all())
 
 
-def listing(connection: Connection, model: str, before: int | None, count: int) -> list[dict[str, Any]]:
+def listing(
+    connection: Connection, model: str, before: int | None, count: int
+) -> list[dict[str, Any]]:
     query = select(*_LISTED).where(versions.c.model == model).order_by(versions.c.number.desc())
     query = query.where(versions.c.number < before) if before else query
     return [row._asdict() for row in connection.execute(query.limit(count))]
@@ -81,7 +90,9 @@ def load_network(connection: Connection, model: str, number: int) -> Network:
 
 
 def make_live(connection: Connection, model: str, number: int, by_hand: bool = False) -> None:
-    connection.execute(update(models).where(models.c.name == model).values(live=number, chosen_by_hand=by_hand))
+    connection.execute(
+        update(models).where(models.c.name == model).values(live=number, chosen_by_hand=by_hand)
+    )
     connection.execute(update(versions).where(_is(model, number)).values(was_live=True))
 
 
@@ -90,14 +101,18 @@ def promote(connection: Connection, model: str, number: int, force: bool = False
     load_network(connection, model, number)
     row = _find(connection, model, number, versions.c.objection, versions.c.was_live)
     if row.objection and not row.was_live and not force:
-        message = f"version: the gate turned {number} down. {row.objection} Use force to override it."
+        message = (
+            f"version: the gate turned {number} down. {row.objection} Use force to override it."
+        )
         raise UserError("gate_refused", message, 409)
     make_live(connection, model, number, by_hand=True)
 
 
 def remove(connection: Connection, model: str, number: int) -> None:
     origin = _find(connection, model, number, versions.c.origin).origin
-    child = select(jobs.c.id).where(jobs.c.state.in_(("queued", "running")), jobs.c.model == model, jobs.c.parent == number)
+    child = select(jobs.c.id).where(
+        jobs.c.state.in_(("queued", "running")), jobs.c.model == model, jobs.c.parent == number
+    )
     for is_needed, why in (
         (live_numbers(connection)[model] == number, "it is live"),
         (origin == "shipped", "it came with the package"),
@@ -110,13 +125,17 @@ def remove(connection: Connection, model: str, number: int) -> None:
 
 def _add_shipped(connection: Connection, weights: Weights) -> None:
     name = weights.model
-    known = select(versions.c.number).where(versions.c.model == name, versions.c.origin == "shipped")
+    known = select(versions.c.number).where(
+        versions.c.model == name, versions.c.origin == "shipped"
+    )
     if connection.scalar(known.where(versions.c.tflite_sha256 == digest(weights.tflite))):
         return
     state = connection.execute(select(models).where(models.c.name == name)).first()
     if state is None:
         connection.execute(insert(models).values(name=name))
-    is_untouched = state is None or not state.chosen_by_hand and state.live in connection.scalars(known).all()
+    is_untouched = (
+        state is None or not state.chosen_by_hand and state.live in connection.scalars(known).all()
+    )
     number = add(connection, weights, "shipped")
     if is_untouched:
         make_live(connection, name, number)
@@ -128,7 +147,11 @@ def _is(model: str, number: int) -> ColumnElement[bool]:
 
 def _find(connection: Connection, model: str, number: int, *columns: Any) -> Row[Any]:
     is_possible = model in shipped_models() and 0 < number < 2**31
-    row = connection.execute(select(*columns).where(_is(model, number))).first() if is_possible else None
+    row = (
+        connection.execute(select(*columns).where(_is(model, number))).first()
+        if is_possible
+        else None
+    )
     if row is None:
         raise UserError("unknown_version", f"version: {model[:40]} has no version {number}", 404)
     return row

@@ -33,7 +33,9 @@ class Scale:
     iterations: int
 
 
-FULL = Scale(60_000, 10_000, 30, 10, (0, 1, 2), (3, 5, 10), (5, 7, 10, 14, 20), (1, 3, 5), 5000, 20_000, 2000)
+FULL = Scale(
+    60_000, 10_000, 30, 10, (0, 1, 2), (3, 5, 10), (5, 7, 10, 14, 20), (1, 3, 5), 5000, 20_000, 2000
+)
 QUICK = Scale(4000, 1000, 7, 4, (0,), (2, 3), (5, 10, 14), (1, 2), 700, 1500, 200)
 
 
@@ -80,7 +82,11 @@ def prepare(scale: Scale, setup: Setup) -> tuple[Labelled, Labelled, Reducer]:
     if setup.noise_mix:
         noisy = add_noise(np.random.default_rng(0), train.images, **PAPER_STRENGTHS)
         train = mnist.join(train, Labelled(noisy, train.labels))
-    return Labelled(reduce(train.images), train.labels), Labelled(reduce_test(test.images), test.labels), reduce_test
+    return (
+        Labelled(reduce(train.images), train.labels),
+        Labelled(reduce_test(test.images), test.labels),
+        reduce_test,
+    )
 
 
 def _linear_reducer(training_images: np.ndarray, setup: Setup) -> Reducer:
@@ -88,16 +94,23 @@ def _linear_reducer(training_images: np.ndarray, setup: Setup) -> Reducer:
         return lambda images: images
     if setup.reduction == "pca_each":
         return lambda images: pca.reduce_each(images, setup.components)[0]
-    return pca.fit_basis(training_images, setup.components, setup.reduction == "pca_correlation").reduce
+    return pca.fit_basis(
+        training_images, setup.components, setup.reduction == "pca_correlation"
+    ).reduce
 
 
 def _isomap(images: np.ndarray) -> Reducer:
-    embedding = Isomap(n_neighbors=10, n_components=64, eigen_solver="dense").fit(images.reshape(len(images), -1))
+    embedding = Isomap(n_neighbors=10, n_components=64, eigen_solver="dense").fit(
+        images.reshape(len(images), -1)
+    )
     spread = embedding.embedding_.std()
 
     def reduce(images: np.ndarray) -> np.ndarray:
         rows = images.reshape(len(images), -1)
-        chunks = [embedding.transform(rows[start : start + _ISOMAP_CHUNK]) for start in range(0, len(rows), _ISOMAP_CHUNK)]
+        chunks = [
+            embedding.transform(rows[start : start + _ISOMAP_CHUNK])
+            for start in range(0, len(rows), _ISOMAP_CHUNK)
+        ]
         return np.asarray(np.concatenate(chunks).reshape(-1, 8, 8) / spread, np.float32)
 
     return reduce

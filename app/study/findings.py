@@ -37,11 +37,23 @@ def positive(differences: Sequence[float] | np.ndarray) -> Verdict:
     """Whether a difference, one for each seed, is above zero by more than two standard errors."""
     values = np.asarray(differences, float)
     doubt = 2 * values.std(ddof=1) / len(values) ** 0.5 if len(values) > 1 else _CLEAR_WITH_ONE_SEED
-    return "reproduced" if values.mean() > doubt else "not reproduced" if values.mean() < -doubt else "cannot tell"
+    return (
+        "reproduced"
+        if values.mean() > doubt
+        else "not reproduced"
+        if values.mean() < -doubt
+        else "cannot tell"
+    )
 
 
 def all_of(*verdicts: Verdict) -> Verdict:
-    return "not reproduced" if "not reproduced" in verdicts else "cannot tell" if "cannot tell" in verdicts else "reproduced"
+    return (
+        "not reproduced"
+        if "not reproduced" in verdicts
+        else "cannot tell"
+        if "cannot tell" in verdicts
+        else "reproduced"
+    )
 
 
 def holds(*outcomes: bool) -> Verdict:
@@ -64,13 +76,20 @@ def outcome(runs: list[Run]) -> str:
     if not fallen:
         return shown(accuracies(runs))
     seeds = f" in {len(fallen)} of {len(runs)} seeds" if len(runs) > 1 else ""
-    return f"{shown(accuracies(runs))} (collapsed at rate {fallen[0].collapsed_at[0]:g}{seeds}; trains at {fallen[0].rate:g})"
+    rates = f"at rate {fallen[0].collapsed_at[0]:g}{seeds}; trains at {fallen[0].rate:g}"
+    return f"{shown(accuracies(runs))} (collapsed {rates})"
 
 
-def mean_curve(runs: list[Run], key: str = "accuracy", factor: float = 100) -> tuple[list[float], list[float]]:
-    return runs[0].over_epochs("epoch"), (factor * np.mean([run.over_epochs(key) for run in runs], axis=0)).tolist()
+def mean_curve(
+    runs: list[Run], key: str = "accuracy", factor: float = 100
+) -> tuple[list[float], list[float]]:
+    return runs[0].over_epochs("epoch"), (
+        factor * np.mean([run.over_epochs(key) for run in runs], axis=0)
+    ).tolist()
 
 
 def summary(runs: list[Run]) -> list[dict[str, Any]]:
     keys = ("accuracy", "train_accuracy", "rate", "collapsed_at", "parameters")
-    return [{key: getattr(run, key) for key in keys} | {"by_epoch": run.over_epochs()} for run in runs]
+    return [
+        {key: getattr(run, key) for key in keys} | {"by_epoch": run.over_epochs()} for run in runs
+    ]

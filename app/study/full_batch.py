@@ -30,25 +30,52 @@ def blog_run(lab: Lab) -> Findings:
     }
 
     def reached(met: bool) -> Verdict:
-        # The author tuned the rate by hand for two days, so one fixed rate can confirm but not refute.
+        # The author tuned the rate by hand, so one fixed rate can confirm but not refute.
         return "reproduced" if met else "cannot tell"
 
     return Findings(
         "The blog's full-batch run",
-        f"Weights from uniform [0, 1), pixels of 0–255 minus 33.277, and {recipe.epochs:,} iterations of plain descent at "
-        f"rate {run.rate:g} over all training images. An answer under 0.5 is unrecognised and counts as wrong.",
+        f"Weights from uniform [0, 1), pixels of 0–255 minus 33.277, and {recipe.epochs:,} "
+        "iterations of plain descent at "
+        f"rate {run.rate:g} over all training images. An answer under 0.5 is unrecognised and "
+        "counts as wrong.",
         [
-            ["Final loss", "First 40", f"All {len(right):,}", "Unrecognised", "All, with no threshold"],
+            [
+                "Final loss",
+                "First 40",
+                f"All {len(right):,}",
+                "Unrecognised",
+                "All, with no threshold",
+            ],
             [f"{losses[-1]:.3f}", *(f"{value:.2%}" for value in list(numbers.values())[1:])],
         ],
         numbers | {"losses": losses},
         {
-            "Loss by iteration": figures.lines({"": {"": (run.over_epochs("epoch"), losses)}}, "Iteration", "Cross-entropy"),
-            "The first 40 test images": figures.predicted_against_true(test.labels[:_FIRST], answers[:_FIRST]),
+            "Loss by iteration": figures.lines(
+                {"": {"": (run.over_epochs("epoch"), losses)}}, "Iteration", "Cross-entropy"
+            ),
+            "The first 40 test images": figures.predicted_against_true(
+                test.labels[:_FIRST], answers[:_FIRST]
+            ),
         },
         [
-            Claim("Blog", "The network has 39,760 parameters", f"{run.parameters:,}", holds(run.parameters == 39_760)),
-            Claim("Blog", "The loss falls to about 0.23", f"{losses[-1]:.3f}", reached(losses[-1] < 0.26)),
-            Claim("Blog", "37 of the first 40 test images are right (92.5%)", f"{right[:_FIRST].sum()} of 40; {right.mean():.1%} of all", reached(right[:_FIRST].sum() >= 37)),
+            Claim(
+                "Blog",
+                "The network has 39,760 parameters",
+                f"{run.parameters:,}",
+                holds(run.parameters == 39_760),
+            ),
+            Claim(
+                "Blog",
+                "The loss falls to about 0.23",
+                f"{losses[-1]:.3f}",
+                reached(losses[-1] < 0.26),
+            ),
+            Claim(
+                "Blog",
+                "37 of the first 40 test images are right (92.5%)",
+                f"{right[:_FIRST].sum()} of 40; {right.mean():.1%} of all",
+                reached(right[:_FIRST].sum() >= 37),
+            ),
         ],
     )

@@ -66,10 +66,17 @@ class Lab:
         """A run with a `purpose` of its own is not shared."""
         if network == "Logistic regression":
             setup = replace(setup, binarised=True)
-        return Run(**self.remember(lambda: self._train(network, setup, recipe), network, setup, recipe, purpose))
+        return Run(
+            **self.remember(
+                lambda: self._train(network, setup, recipe), network, setup, recipe, purpose
+            )
+        )
 
     def seeded(self, network: str, setup: Setup, recipe: Recipe, purpose: str = "") -> list[Run]:
-        return [self.run(network, setup, structs.replace(recipe, seed=seed), purpose) for seed in self.scale.seeds]
+        return [
+            self.run(network, setup, structs.replace(recipe, seed=seed), purpose)
+            for seed in self.scale.seeds
+        ]
 
     def model_of(self, network: str, run: Run, shape: tuple[int, ...]) -> keras.Model:
         model = BUILDERS[network]((*shape, 1))
@@ -87,7 +94,11 @@ class Lab:
             # With two fits of ISOMAP, chance on the test set is the finding and no collapse.
             judged = train if setup.reduction == "isomap_apart" else test
             try:
-                curve = fitting.fit(model, recipe, _course(train, judged, recipe, len(collapsed_at) == _SLOWER_TRIES))
+                curve = fitting.fit(
+                    model,
+                    recipe,
+                    _course(train, judged, recipe, len(collapsed_at) == _SLOWER_TRIES),
+                )
                 break
             except fitting.CollapseError:
                 if len(collapsed_at) == _SLOWER_TRIES:

@@ -37,7 +37,11 @@ def export_files(keras_file: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(keras_file)) as archive:
         stored = io.BytesIO(archive.read("model.weights.h5"))
     with h5py.File(stored) as file:
-        layers = [file[f"layers/{layer}/vars/{index}"][()] for layer in ("dense", "dense_1") for index in (0, 1)]
+        layers = [
+            file[f"layers/{layer}/vars/{index}"][()]
+            for layer in ("dense", "dense_1")
+            for index in (0, 1)
+        ]
     return {f"{name}.mat": write_mat(matrix) for name, matrix in to_matrices(layers).items()}
 
 

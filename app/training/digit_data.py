@@ -10,8 +10,8 @@ from numpy.random import Generator
 from app import mnist
 from app.errors import located
 from app.ink import drawing, pictures
-from app.ink.samples import digit_of, read_path
 from app.ink.normal_form import SIDE
+from app.ink.samples import digit_of, read_path
 from app.mnist import Labelled
 from app.recognition.digits import NOT_A_DIGIT
 from app.training.handwriting import samples
@@ -27,7 +27,9 @@ _MOST_CORRECTIONS = 0.1  # of an epoch
 def stack(forms: Iterable[np.ndarray | None], labels: Iterable[int]) -> Labelled:
     """Blank forms stay in as empty images, so that a score counts them."""
     images = [np.zeros((SIDE, SIDE), np.uint8) if form is None else form for form in forms]
-    return Labelled(np.array(images, np.uint8).reshape(-1, SIDE, SIDE), np.fromiter(labels, np.int32))
+    return Labelled(
+        np.array(images, np.uint8).reshape(-1, SIDE, SIDE), np.fromiter(labels, np.int32)
+    )
 
 
 def normalised(raw: Labelled) -> Labelled:
@@ -81,7 +83,9 @@ class Mixture:
         raw = mnist.load("training")
         self._recipe, self._handwritten, self._extra = recipe, normalised(raw), extra
         size = recipe.epoch_size
-        self._extra_count = min(_CORRECTION_REPEATS * len(extra.labels), int(_MOST_CORRECTIONS * size))
+        self._extra_count = min(
+            _CORRECTION_REPEATS * len(extra.labels), int(_MOST_CORRECTIONS * size)
+        )
         style_count, non_digit_count = int(recipe.styles * size), int(recipe.non_digits * size)
         rest = size - style_count - non_digit_count - self._extra_count
         self._clean_count = rest - int(recipe.noise * rest)
@@ -96,7 +100,10 @@ class Mixture:
         rng = epoch_generator(recipe.seed, epoch)
         # The distortion fades, so that training ends on images like the served ones.
         strength = recipe.warp * min(1, 0.4 + 2 * (1 - epoch / recipe.epochs))
-        clean, extra = some(rng, self._handwritten, self._clean_count), some(rng, self._extra, self._extra_count)
+        clean, extra = (
+            some(rng, self._handwritten, self._clean_count),
+            some(rng, self._extra, self._extra_count),
+        )
         generated = mnist.join(*(pool.draw(rng, recipe.fresh) for pool in self._pools))
         mixed = mnist.join(
             Labelled(warp(rng, clean.images, strength), clean.labels),

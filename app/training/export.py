@@ -24,10 +24,14 @@ def export(name: str, model: keras.Model, probes: np.ndarray) -> Weights:
         converter = tf.lite.TFLiteConverter.from_saved_model(
             str(Path(folder, "saved")), signature_keys=["serving_default"]
         )
-        weights = Weights(name, Path(folder, "model.keras").read_bytes(), converter.convert(), {"model": name})
+        weights = Weights(
+            name, Path(folder, "model.keras").read_bytes(), converter.convert(), {"model": name}
+        )
     gap = np.abs(Network(weights.tflite, weights.record).run_each(probes) - predict(model, probes))
     if not gap.max() < 1e-2:
-        message = f"The LiteRT export differs from Keras by {gap.max():.2g}. Try a lower learning rate."
+        message = (
+            f"The LiteRT export differs from Keras by {gap.max():.2g}. Try a lower learning rate."
+        )
         raise UserError("export_differs", message)
     return weights
 

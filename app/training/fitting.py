@@ -124,13 +124,16 @@ def fit(
         is_due = is_last or not is_full_batch or epoch % max(recipe.epochs // 20, 1) == 0
         score = course.accuracy(model) if is_due else None
         rate = float(optimiser.learning_rate)
-        curve.append(
-            {"epoch": epoch, "loss": total_loss / steps, "accuracy": score, "rate": rate, "seconds": seconds}
-        )  # fmt: skip
+        point = {"epoch": epoch, "loss": total_loss / steps, "accuracy": score}
+        curve.append(point | {"rate": rate, "seconds": seconds})
         watcher.progress(epoch / recipe.epochs, curve)
         watcher.epoch_done(epoch / recipe.epochs, curve[-1])
         # The blog's descent starts on a long plateau, so only its end is judged.
-        if score is not None and score < course.chance and (is_last or not is_full_batch and epoch > 1):
+        if (
+            score is not None
+            and score < course.chance
+            and (is_last or not is_full_batch and epoch > 1)
+        ):
             raise CollapseError(f"accuracy is {score:.1%}, no better than guessing", recipe)
         if not is_full_batch or epoch % _FULL_BATCH_CHECKPOINT == 0:
             watcher.checkpoint(lambda: _state(variables, curve))
@@ -140,10 +143,14 @@ def fit(
 def _stepper(
     network: keras.Model, optimiser: keras.Optimizer, loss_of: Loss, batch: int
 ) -> Callable[..., tf.Tensor]:
-    def run_steps(images: tf.Tensor, labels: tf.Tensor, first: tf.Tensor, last: tf.Tensor) -> tf.Tensor:
+    def run_steps(
+        images: tf.Tensor, labels: tf.Tensor, first: tf.Tensor, last: tf.Tensor
+    ) -> tf.Tensor:
         def step(index: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
             inputs, targets = (
-                tf.ensure_shape(whole[index * batch : (index + 1) * batch], (batch, *whole.shape[1:]))
+                tf.ensure_shape(
+                    whole[index * batch : (index + 1) * batch], (batch, *whole.shape[1:])
+                )
                 for whole in (images, labels)
             )
             with tf.GradientTape() as tape:
@@ -151,7 +158,9 @@ def _stepper(
             optimiser.apply(tape.gradient(loss, network.trainable_variables))
             return index + 1, total + loss
 
-        return tf.while_loop(lambda index, _: index < last, step, (first, 0.0), parallel_iterations=1)[1]
+        return tf.while_loop(
+            lambda index, _: index < last, step, (first, 0.0), parallel_iterations=1
+        )[1]
 
     traced: Callable[..., tf.Tensor] = tf.function(run_steps)
     return traced

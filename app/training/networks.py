@@ -60,7 +60,9 @@ def logistic(shape: tuple[int, ...]) -> keras.Model:
 
 
 def traditional_cnn(shape: tuple[int, ...]) -> keras.Model:
-    return classifier(shape, layers.Conv2D(32, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten())
+    return classifier(
+        shape, layers.Conv2D(32, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten()
+    )
 
 
 def bare_bpcnn(shape: tuple[int, ...]) -> keras.Model:
@@ -82,7 +84,7 @@ def convolution(
 
 
 def deepcnn() -> keras.Model:
-    """Strides early, since full-size feature maps cost most and add least. Class 10 is "no digit"."""
+    """Strides early, as large feature maps cost most and add least. Class 10 is "no digit"."""
     return classifier(
         IMAGE,
         *convolution(32, 5, 2),  # 14×14
@@ -112,7 +114,9 @@ def linereader() -> keras.Model:
     for reach in (5, 5):  # neighbours tell a 0 from the O in a word
         columns = columns + _chain(columns, *convolution(64, 1), *convolution(128, (1, reach)))
     classes = len(strips.ALPHABET) + 1
-    logits = _chain(columns, layers.Conv2D(2 * classes, 1), layers.Reshape((-1, classes), name="logits"))
+    logits = _chain(
+        columns, layers.Conv2D(2 * classes, 1), layers.Reshape((-1, classes), name="logits")
+    )
     return keras.Model(strip, layers.Softmax()(logits))
 
 
@@ -125,7 +129,9 @@ def inkfinder() -> keras.Model:
     coarse = _chain(coarse, *convolution(48), *convolution(48), *convolution(24, 1))
     middle = middle + _enlarged(coarse, 4)
     middle = _chain(middle, *convolution(24), *convolution(12, 1))
-    logits = _chain(fine + _enlarged(middle, 2), *convolution(8), layers.Conv2D(1, 1, name="logits"))
+    logits = _chain(
+        fine + _enlarged(middle, 2), *convolution(8), layers.Conv2D(1, 1, name="logits")
+    )
     return keras.Model(page, layers.Activation("sigmoid")(logits))
 
 

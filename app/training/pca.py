@@ -28,11 +28,17 @@ def fit_basis(images: np.ndarray, components: int = COMPONENTS, per_column: bool
     """
     rows = images.reshape(-1, images.shape[-1])
     covariance = np.cov(rows, rowvar=False)
-    variances = np.diag(covariance) if per_column else np.full(len(covariance), covariance.trace() / len(covariance))
+    variances = (
+        np.diag(covariance)
+        if per_column
+        else np.full(len(covariance), covariance.trace() / len(covariance))
+    )
     spread = np.sqrt(np.where(variances > 0, variances, 1))
     values, vectors = np.linalg.eigh(covariance / np.outer(spread, spread))
     kept = float(values[-components:].sum() / values.sum())
-    return Basis(rows.mean(axis=0, dtype=np.float64), spread, vectors[:, ::-1][:, :components], kept)
+    return Basis(
+        rows.mean(axis=0, dtype=np.float64), spread, vectors[:, ::-1][:, :components], kept
+    )
 
 
 def reduce_each(images: np.ndarray, components: int = COMPONENTS) -> tuple[np.ndarray, np.ndarray]:
@@ -41,6 +47,8 @@ def reduce_each(images: np.ndarray, components: int = COMPONENTS) -> tuple[np.nd
     centred = images - mean
     axes = np.linalg.eigh(centred.mT @ centred)[1][..., ::-1][..., :components]
     # An axis has no sign of its own; its largest entry is made positive.
-    axes = axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=1, keepdims=True), axis=1))
+    axes = axes * np.sign(
+        np.take_along_axis(axes, np.abs(axes).argmax(axis=1, keepdims=True), axis=1)
+    )
     scores = centred @ axes
     return scores, scores @ axes.mT + mean

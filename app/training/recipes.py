@@ -33,12 +33,12 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 SHIPPED = {
     "feedforward": Recipe(
-        "shipped", "muon", 60, 0.01, 256, weight_decay=0.01,
-        epoch_size=100_000, styles=0.3, noise=0.12, warp=0.4, fresh=0.12,
+        "shipped", "adam", 100, 0.01, 256, weight_decay=0.015,
+        epoch_size=100_000, styles=0.32, noise=0.05, warp=0.4, fresh=0.1,
     ),
     "bpcnn": Recipe(
-        "shipped", "muon", 100, 0.006, 256, weight_decay=0.01,
-        epoch_size=100_000, styles=0.3, noise=0.1, warp=0.4, fresh=0.12,
+        "shipped", "muon", 120, 0.012, 256, weight_decay=0.015,
+        epoch_size=100_000, styles=0.3, noise=0.04, warp=0.75, fresh=0.1,
     ),
     "deepcnn": Recipe(
         "shipped", "muon", 70, 0.0018, 128, weight_decay=0.05,

@@ -17,7 +17,9 @@ _FIRST = 40
 def validation_scores(network: Network, held_out: Labelled | None = None) -> dict[str, float]:
     """A score for each slice that applies to the network; higher is better."""
     task = task_of(network.name)
-    slices = task.slices() | ({"corrections": held_out} if held_out and len(held_out.labels) else {})
+    slices = task.slices() | (
+        {"corrections": held_out} if held_out and len(held_out.labels) else {}
+    )
     outputs = {name: network.run_each(samples.images) for name, samples in slices.items()}
     scores = {name: task.score(outputs[name], samples.labels) for name, samples in slices.items()}
     if task is DIGITS and outputs["mnist"].shape[1] > NOT_A_DIGIT:
@@ -44,5 +46,7 @@ def describe(network: Network) -> dict[str, Any]:
     worst = wrong[np.argsort(-chances[wrong].max(axis=1))][:_WORST]
     found["confusion"] = confusion(samples.labels, predicted).tolist()
     found["first_predictions"] = predicted[:_FIRST].tolist()
-    found["mistakes"] = [[int(i), int(predicted[i]), round(float(chances[i].max()), 3)] for i in worst]
+    found["mistakes"] = [
+        [int(i), int(predicted[i]), round(float(chances[i].max()), 3)] for i in worst
+    ]
     return found

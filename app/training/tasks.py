@@ -40,7 +40,9 @@ def _lines_right(outputs: np.ndarray, targets: np.ndarray) -> float:
     def text(answers: np.ndarray) -> list[str]:
         return [bump.text for bump in strips.decode(answers)[0] if bump.text != strips.UNKNOWN]
 
-    return float(np.mean([text(got) == text(wanted) for got, wanted in zip(outputs, targets, strict=True)]))
+    return float(
+        np.mean([text(got) == text(wanted) for got, wanted in zip(outputs, targets, strict=True)])
+    )
 
 
 def _ink_overlap(outputs: np.ndarray, masks: np.ndarray) -> float:
@@ -78,7 +80,9 @@ def _generated_task(
         rng = np.random.default_rng(VALIDATION_SEED)
         return {name: _generate(make, mnist.load("validation"), rng, 1500)}
 
-    return Task(name, f"{name} generated from MNIST, styles and fonts", epochs, slices, score, loss, 0.01)
+    return Task(
+        name, f"{name} generated from MNIST, styles and fonts", epochs, slices, score, loss, 0.01
+    )
 
 
 DIGITS = Task(

@@ -48,7 +48,7 @@ def correct() -> Response:
         body = bodies.read_body(request, ticket)
         with shared.database.writing() as connection:
             if leases.count(connection, key) >= limits.CORRECTIONS_PER_MINUTE:
-                message = f"More than {limits.CORRECTIONS_PER_MINUTE} corrections in a minute. Wait a little."
+                message = f"At most {limits.CORRECTIONS_PER_MINUTE} corrections a minute."
                 raise UserError("rate_limited", message, 429)
             leases.add_one(connection, key, 60)
         correction = corrections.prepare(*samples.parse(body, Budget(ticket.reserve_pixels)))
@@ -68,7 +68,9 @@ def _answer_each(prepare: Callable[[Services, Question], Answerer]) -> Response:
         if instances is None:
             return reply(answer(drawing.from_json(question, budget)))
         if question.inside:
-            raise UserError("invalid_value", "inside: works for one drawing, not for instances", 400, "inside")
+            raise UserError(
+                "invalid_value", "inside: works for one drawing, not for instances", 400, "inside"
+            )
         predictions = []
         for instance in instances:
             try:
@@ -82,7 +84,10 @@ def _answer_each(prepare: Callable[[Services, Question], Answerer]) -> Response:
 
 def _predictor(shared: Services, question: Question) -> Answerer:
     # Looked up once, so that a promotion cannot change the weights in the middle of a batch.
-    network, referee = digit_network(shared.networks, question.model), default_network(shared.networks)
+    network, referee = (
+        digit_network(shared.networks, question.model),
+        default_network(shared.networks),
+    )
     others = {name: digit_network(shared.networks, name, "models") for name in question.models}
 
     def answer(drawn: Drawing) -> object:
@@ -93,7 +98,10 @@ def _predictor(shared: Services, question: Question) -> Answerer:
             return main
         extras: dict[str, Any] = {}
         if others:
-            extras["answers"] = {name: digits.answer(form, other, referee, question.threshold) for name, other in others.items()}
+            extras["answers"] = {
+                name: digits.answer(form, other, referee, question.threshold)
+                for name, other in others.items()
+            }
         if question.seen:
             extras["seen"] = None if form is None else form.tolist()
         if question.inside:
@@ -108,10 +116,16 @@ def _inside(form: np.ndarray, network: Network, others: Mapping[str, Network]) -
         channels_first = np.moveaxis(values, -1, 0) if values.ndim == 3 else values
         return channels_first.astype(float).round(3).tolist()
 
-    layers = {name: each.inner_layers(form) for name, each in {network.name: network, **others}.items()}
+    layers = {
+        name: each.inner_layers(form) for name, each in {network.name: network, **others}.items()
+    }
     return {
         "relevance": listed(relevance(form, network)),
-        "layers": {name: {layer: listed(values) for layer, values in own.items()} for name, own in layers.items() if own},
+        "layers": {
+            name: {layer: listed(values) for layer, values in own.items()}
+            for name, own in layers.items()
+            if own
+        },
     }
 
 

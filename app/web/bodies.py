@@ -43,7 +43,9 @@ _QUESTION = msgspec.json.Decoder(Question)
 # A list would be checked for length only after millions of tiny elements had filled the memory.
 # A struct with a slot for each stops at the first that is one too many.
 _SLOTS = [(f"slot{index}", Raw, None) for index in range(limits.INSTANCES)]
-_INSTANCES = msgspec.json.Decoder(msgspec.defstruct("Instances", _SLOTS, array_like=True, forbid_unknown_fields=True))
+_INSTANCES = msgspec.json.Decoder(
+    msgspec.defstruct("Instances", _SLOTS, array_like=True, forbid_unknown_fields=True)
+)
 _SENT = msgspec.json.Decoder(Sent)
 
 
@@ -52,7 +54,11 @@ def read_body(request: Request, ticket: Ticket) -> bytes:
     length = request.content_length
     if length is not None and length > limits.BODY_BYTES:
         raise body_too_large()
-    stream = request.environ["wsgi.input"] if request.environ.get("wsgi.input_terminated") else request.stream
+    stream = (
+        request.environ["wsgi.input"]
+        if request.environ.get("wsgi.input_terminated")
+        else request.stream
+    )
     try:
         if length is not None and length <= SMALL_BODY:
             return bytes(stream.read(length))
@@ -65,16 +71,22 @@ def read_body(request: Request, ticket: Ticket) -> bytes:
                 ticket.reserve_bytes(len(chunk))
         return body.getvalue()
     except (OSError, TypeError, ClientDisconnected):
-        raise UserError("incomplete_body", "body: it broke off, or its chunks are malformed") from None
+        raise UserError(
+            "incomplete_body", "body: it broke off, or its chunks are malformed"
+        ) from None
 
 
 def read_json(request: Request, ticket: Ticket, kind: type[T]) -> T:
     return drawing.parse_json(msgspec.json.Decoder(kind), read_body(request, ticket))
 
 
-def read_form(request: Request, body: bytes) -> tuple[MultiDict[str, str], MultiDict[str, FileStorage]]:
+def read_form(
+    request: Request, body: bytes
+) -> tuple[MultiDict[str, str], MultiDict[str, FileStorage]]:
     parser = FormDataParser(lambda **_: io.BytesIO(), max_form_parts=_MOST_PARTS)  # type: ignore[arg-type]
-    _, fields, files = parser.parse(io.BytesIO(body), request.mimetype, len(body), request.mimetype_params)
+    _, fields, files = parser.parse(
+        io.BytesIO(body), request.mimetype, len(body), request.mimetype_params
+    )
     return fields, files
 
 
@@ -86,16 +98,22 @@ def read_question(request: Request, ticket: Ticket) -> tuple[Question, bytes | N
         fields, files = read_form(request, body)
         uploads = [file for _, file in files.items(multi=True)]
         if len(uploads) != 1:
-            message = f"body: expected one file, got {len(uploads)}; several go under instances, as JSON"
+            message = (
+                f"body: expected one file, got {len(uploads)}; several go under instances, as JSON"
+            )
             raise UserError("several_drawings" if uploads else "no_drawing", message)
-        return _with_options(Question(), MultiDict([*fields.items(multi=True), *request.args.items(multi=True)])), uploads[0].read()
+        return _with_options(
+            Question(), MultiDict([*fields.items(multi=True), *request.args.items(multi=True)])
+        ), uploads[0].read()
     # curl labels both JSON and pictures as a form, so the content decides.
     if "json" in kind or _JSON_START.match(body):
         question, file = drawing.parse_json(_QUESTION, body), None
     elif body:
         question, file = Question(), body
     else:
-        raise UserError("no_drawing", "body: empty; send JSON with strokes, image or pixels, or a picture")
+        raise UserError(
+            "no_drawing", "body: empty; send JSON with strokes, image or pixels, or a picture"
+        )
     return _with_options(question, request.args) if request.query_string else question, file
 
 
@@ -104,7 +122,9 @@ def instances_of(question: Question) -> list[Raw] | None:
         return None
     if given := question.given():
         raise UserError("several_drawings", f"instances and {given[0]}: send only one of them")
-    too_many = UserError("too_many_instances", f"instances: more than {limits.INSTANCES:,} drawings", 413)
+    too_many = UserError(
+        "too_many_instances", f"instances: more than {limits.INSTANCES:,} drawings", 413
+    )
     try:
         slots = msgspec.structs.astuple(_INSTANCES.decode(question.instances))
     except msgspec.ValidationError as error:
@@ -114,8 +134,10 @@ def instances_of(question: Question) -> list[Raw] | None:
 
 def sent_in(instance: Raw) -> Sent:
     """An instance is a drawing, a bare array of pixels, or a bare picture in base64."""
-    if memoryview(instance)[:1] in (b"[", b'"'):
-        return Sent(pixels=instance) if memoryview(instance)[:1] == b"[" else Sent(image=instance)
+    if drawing.first_byte(instance) == b"[":
+        return Sent(pixels=instance)
+    if drawing.first_byte(instance) == b'"':
+        return Sent(image=instance)
     return drawing.parse_json(_SENT, instance, "instance")
 
 

@@ -14,7 +14,9 @@ from app.settings import Settings
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 # Any other path would let visitors make up labels.
-_ROUTES = frozenset("predict read corrections models healthz readyz metrics admin static study".split())
+_ROUTES = frozenset(
+    "predict read corrections models healthz readyz metrics admin static study".split()
+)
 _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5)
 
 
@@ -39,9 +41,18 @@ class Metrics:
 
         self._registry = CollectorRegistry()
         requests = Histogram(
-            "inkdigit_request_seconds", "Time to answer", ["route", "status"], buckets=_BUCKETS, registry=self._registry
+            "inkdigit_request_seconds",
+            "Time to answer",
+            ["route", "status"],
+            buckets=_BUCKETS,
+            registry=self._registry,
         )
-        answers = Counter("inkdigit_predictions", "Drawings answered", ["model", "status"], registry=self._registry)
+        answers = Counter(
+            "inkdigit_predictions",
+            "Drawings answered",
+            ["model", "status"],
+            registry=self._registry,
+        )
         self._requests, self.answers = cache(requests.labels), cache(answers.labels)
 
     def timed(self, app: WSGIApplication) -> WSGIApplication:

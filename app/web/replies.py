@@ -17,7 +17,11 @@ def reply(content: object, status: int = 200) -> Response:
 
 
 def body_too_large() -> UserError:
-    return UserError("body_too_large", f"body: larger than {limits.BODY_BYTES >> 20} MiB, or has too many parts", 413)
+    return UserError(
+        "body_too_large",
+        f"body: larger than {limits.BODY_BYTES >> 20} MiB, or has too many parts",
+        413,
+    )
 
 
 def handle_errors(app: Flask) -> None:
@@ -37,8 +41,12 @@ def handle_errors(app: Flask) -> None:
         if error.code == 413:
             return user_error(body_too_large())
         message = f"{request.method} {request.path[:100]}: {error.description}"
-        response = user_error(UserError(error.name.lower().replace(" ", "_"), message, error.code or 400))
-        response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
+        response = user_error(
+            UserError(error.name.lower().replace(" ", "_"), message, error.code or 400)
+        )
+        response.headers.extend(
+            (name, value) for name, value in error.get_headers() if name == "Allow"
+        )
         return response
 
     @app.errorhandler(OSError)

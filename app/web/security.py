@@ -45,7 +45,10 @@ def guarded(app: WSGIApplication, settings: Settings) -> WSGIApplication:
             added = [*added, ("Vary", "Origin")]
             origin = environ.get("HTTP_ORIGIN", "")
             if "*" in origins or origin.lower() in origins:
-                added += [("Access-Control-Allow-Origin", "*" if "*" in origins else origin), *_CROSS_ORIGIN]
+                added += [
+                    ("Access-Control-Allow-Origin", "*" if "*" in origins else origin),
+                    *_CROSS_ORIGIN,
+                ]
 
         def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
             return start_response(status, headers + added, *rest)

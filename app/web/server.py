@@ -7,6 +7,7 @@ import struct
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from flask import Flask
@@ -15,8 +16,8 @@ from gunicorn.arbiter import Arbiter
 
 from app.errors import UserError
 from app.settings import Settings
-from app.store.database import Database
-from app.store.live import LiveNetworks
+from app.store import versions
+from app.store.database import Database, UnavailableError
 from app.web import factory, metrics
 
 # Threads start only as needed. So many, because each slow client holds one.
@@ -63,12 +64,18 @@ class _Master(Arbiter):  # type: ignore[misc]
 
 
 def serve(
-    settings: Settings, host: str, port: int, workers: int, worker_command: list[str], announce: Callable[[int], None]
+    settings: Settings,
+    host: str,
+    port: int,
+    workers: int,
+    worker_command: list[str],
+    announce: Callable[[int], None],
 ) -> None:
     """`announce` gets the port once it is ours."""
     listener = _listen(host, port)
     database = Database(settings)
-    LiveNetworks(database)  # migrates once, before the workers start
+    with suppress(UnavailableError):  # the workers keep trying, and say so
+        versions.prepare(database)
     database.engine.dispose()
     is_ours = metrics.FOLDER_VARIABLE not in os.environ
     folder = metrics.share_among_children_of(os.getpid(), settings)
@@ -81,7 +88,7 @@ def serve(
         "keepalive": 5,
         "loglevel": "warning",
         "control_socket_disable": True,  # its default path is the same for all instances
-        "on_exit": lambda _: is_ours and shutil.rmtree(folder, ignore_errors=True),
+        "on_exit": lambda _: shutil.rmtree(folder, ignore_errors=True) if is_ours else None,
     }
     _Master(_Application(settings, options), worker_command).run()
 
@@ -89,7 +96,9 @@ def serve(
 def _listen(host: str, port: int) -> socket.socket:
     """Binding it ourselves gives one clear line where gunicorn would retry and log."""
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise UserError("cannot_listen", f"Cannot listen on {host} port {port}: {cause}") from None

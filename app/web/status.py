@@ -47,7 +47,10 @@ def metrics() -> Response:
     shared, counts = services.current(), {}
     with suppress(UnavailableError), shared.database.reading() as connection:
         counts = jobs.count_by_state(connection)
-    return Response(shared.metrics.render(_versions(), counts), content_type="text/plain; version=0.0.4; charset=utf-8")
+    return Response(
+        shared.metrics.render(_versions(), counts),
+        content_type="text/plain; version=0.0.4; charset=utf-8",
+    )
 
 
 @blueprint.get("/openapi.json")

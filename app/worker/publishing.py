@@ -23,13 +23,19 @@ def approved_corrections(database: Database) -> tuple[Labelled, Labelled]:
 
     def part(held_out: bool) -> Labelled:
         chosen = [correction for correction in everything if correction.is_held_out == held_out]
-        forms = (drawing.normalise(drawing.from_builtins(correction.drawing)) for correction in chosen)
-        return digit_data.stack(forms, (NOT_A_DIGIT if c.label is None else c.label for c in chosen))
+        forms = (
+            drawing.normalise(drawing.from_builtins(correction.drawing)) for correction in chosen
+        )
+        return digit_data.stack(
+            forms, (NOT_A_DIGIT if c.label is None else c.label for c in chosen)
+        )
 
     return part(False), part(True)
 
 
-def publish(database: Database, weights: Weights, held_out: Labelled, claim: jobs.Claim | None = None) -> dict[str, Any]:
+def publish(
+    database: Database, weights: Weights, held_out: Labelled, claim: jobs.Claim | None = None
+) -> dict[str, Any]:
     """Returns the version, whether it was promoted, and the reason if not."""
     name, shipped = weights.model, Weights.load(weights.model)
     candidate = validation_scores(Network(weights.tflite, weights.record), held_out)
@@ -44,17 +50,26 @@ def publish(database: Database, weights: Weights, held_out: Labelled, claim: job
                 return {}  # cancelled, or another trainer has the job now
             if versions.live_numbers(connection)[name] != live:
                 continue  # promoted while we were scoring, so the rival is another
-            number = versions.add(connection, weights, "imported" if is_imported else "trained", objection)
-            reason = " ".join(filter(None, (objection, is_imported and _BY_HAND))) or None
+            number = versions.add(
+                connection, weights, "imported" if is_imported else "trained", objection
+            )
+            reason = " ".join(filter(None, (objection, _BY_HAND if is_imported else None))) or None
             if not reason:
                 versions.make_live(connection, name, number)
-            outcome = {"version": number, "promoted": not reason, "reason": reason, "comparison": comparison}
+            outcome = {
+                "version": number,
+                "promoted": not reason,
+                "reason": reason,
+                "comparison": comparison,
+            }
             if claim:
                 jobs.finish(connection, claim, "succeeded", progress=1.0, **outcome)
             return outcome
 
 
-def _score_live(database: Database, name: str, held_out: Labelled) -> tuple[int, gate.Scores | None]:
+def _score_live(
+    database: Database, name: str, held_out: Labelled
+) -> tuple[int, gate.Scores | None]:
     with database.reading() as connection:
         number = versions.live_numbers(connection)[name]
         try:

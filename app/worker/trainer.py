@@ -39,7 +39,11 @@ class Reporter(fitting.Watcher):
             return
         self._reported = now
         left = (now - began) * (1 - share) / (share - done_then) if share > done_then else None
-        values = {"progress": share * _FITTING_SHARE, "seconds_left": left, "curve": fitting.thinned(curve)}
+        values = {
+            "progress": share * _FITTING_SHARE,
+            "seconds_left": left,
+            "curve": fitting.thinned(curve),
+        }
         with suppress(UnavailableError), self._database.writing() as connection:
             jobs.report(connection, self._claim, **values)
 
@@ -78,7 +82,11 @@ def run_or_fail(database: Database, claim: jobs.Claim) -> None:
     except Exception as error:
         traceback.print_exc()
         is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
-        reason = "The disk is full. Free some space." if is_full else f"{type(error).__name__}: {error}"[:500]
+        reason = (
+            "The disk is full. Free some space."
+            if is_full
+            else f"{type(error).__name__}: {error}"[:500]
+        )
     with database.writing() as connection:
         jobs.finish(connection, claim, "failed", reason=reason)
 

@@ -13,7 +13,22 @@ Shape = Callable[[Generator], Strokes]
 
 
 def doodle(rng: Generator) -> Strokes:
-    strokes = pick(rng, [_thing, _thing, _thing, _thing, _outline, _outline, _scribble, _flat, _stack, _stack, _dotted])(rng)
+    strokes = pick(
+        rng,
+        [
+            _thing,
+            _thing,
+            _thing,
+            _thing,
+            _outline,
+            _outline,
+            _scribble,
+            _flat,
+            _stack,
+            _stack,
+            _dotted,
+        ],
+    )(rng)
     return with_tremor(rng, distort(rng, [50 * stroke for stroke in strokes], 0.6))
 
 
@@ -95,7 +110,9 @@ def _mirrored(rng: Generator) -> Strokes:
     """A symmetric outline with a waist or shoulders: a vase, a tree, a shirt, a tooth."""
     count = rng.integers(4, 8)
     widths = np.where((np.arange(count) // 2 + rng.integers(2)) % 2, 0.3, 0.9)
-    half = np.column_stack((widths * rng.uniform(0.6, 1.2, count), np.sort(rng.uniform(-1, 1, count))))
+    half = np.column_stack(
+        (widths * rng.uniform(0.6, 1.2, count), np.sort(rng.uniform(-1, 1, count)))
+    )
     half = np.vstack(([0, rng.uniform(-1.2, -0.6)], half, [0, rng.uniform(0.4, 1.1)]))
     half = half if rng.random() < 0.6 else spline(len(half)) @ half
     return [half, half * (-1, 1)]
@@ -115,12 +132,25 @@ def _blob(rng: Generator) -> Strokes:
     radii = np.where(np.arange(count) % pick(rng, [2, 3]), 1, 0.45) * rng.uniform(0.7, 1.2, count)
     points = _ring(np.linspace(0, 2 * np.pi, count, endpoint=False), radii)
     points = np.vstack((points, points[:1]))
-    return _turned([points if rng.random() < 0.4 else spline(count + 1) @ points], rng.uniform(0, 7))
+    return _turned(
+        [points if rng.random() < 0.4 else spline(count + 1) @ points], rng.uniform(0, 7)
+    )
 
 
 _OUTLINES: list[Shape] = [_lobes, _band, _band, _mirrored, _mirrored, _skyline, _blob]
 _BODIES: list[Shape] = [_circle] * 4 + [_box] * 4 + [_dome, _dome, *_OUTLINES]
-_DETAILS: list[Shape] = [_circle, _circle, _box, _line, _line, _arc, _zigzag, _hatching, _rays, _dome]
+_DETAILS: list[Shape] = [
+    _circle,
+    _circle,
+    _box,
+    _line,
+    _line,
+    _arc,
+    _zigzag,
+    _hatching,
+    _rays,
+    _dome,
+]
 
 
 def _outline(rng: Generator) -> Strokes:
@@ -150,7 +180,9 @@ def _stack(rng: Generator) -> Strokes:
 
 def _dotted(rng: Generator) -> Strokes:
     """A round thing that only small marks tell from a 0: a clock, a biscuit, a fruit."""
-    strokes = [stroke * (rng.uniform(0.7, 1.3), 1) for stroke in pick(rng, [_circle, _circle, _box])(rng)]
+    strokes = [
+        stroke * (rng.uniform(0.7, 1.3), 1) for stroke in pick(rng, [_circle, _circle, _box])(rng)
+    ]
     for _ in range(rng.integers(2, 6)):
         place = rng.uniform(-0.55, 0.55, 2) if rng.random() < 0.75 else (rng.normal(0, 0.2), -1.25)
         strokes += [stroke * rng.uniform(0.05, 0.3) + place for stroke in pick(rng, _DETAILS)(rng)]

@@ -35,7 +35,11 @@ def write(rng: Generator, skeleton: str, freedom: float = 1) -> Strokes:
         if not is_ornament or rng.random() < 0.5
     ]
     strokes = [_with_loose_ends(rng, stroke) for stroke in strokes]
-    if len(strokes) > 1 and rng.random() < 0.06 and np.hypot(*(strokes[1][0] - strokes[0][-1])) < 50:
+    if (
+        len(strokes) > 1
+        and rng.random() < 0.06
+        and np.hypot(*(strokes[1][0] - strokes[0][-1])) < 50
+    ):
         strokes = [np.concatenate(strokes[:2]), *strokes[2:]]  # the pen was not lifted
     return with_tremor(rng, distort(rng, strokes, care))
 

@@ -26,11 +26,14 @@ _SEGMENTS = {
 _LIT = "abcdef bc abged abgcd fgbc afgcd afgedc,fgedc abc,fabc abcdefg abcdfg,abcfg".split()
 
 
+def font_file(font: str) -> Path:
+    return Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")
+
+
 @cache
 def glyph(text: str, font: str, size: int = 64) -> np.ndarray:
     """Light on dark, with a margin."""
-    path = Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")
-    face = ImageFont.truetype(path, size)
+    face = ImageFont.truetype(font_file(font), size)
     left, top, right, bottom = face.getbbox(text)
     margin = size // 3
     image = Image.new("L", (int(right - left) + 2 * margin, int(bottom - top) + 2 * margin))
@@ -57,7 +60,9 @@ def seven_segment(rng: Generator, digit: int) -> np.ndarray:
     for name in pick(rng, _LIT[digit].split(",")):
         start, end = np.reshape(_SEGMENTS[name], (2, 2)) * cell + 19
         inset = np.sign(end - start) * gap
-        cv2.polylines(image, [np.array([start + inset, end - inset], np.int32)], False, 255, thickness)
+        cv2.polylines(
+            image, [np.array([start + inset, end - inset], np.int32)], False, 255, thickness
+        )
     return image
 
 

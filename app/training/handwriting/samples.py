@@ -43,7 +43,9 @@ def picture_of(rng: Generator, drawing: Strokes) -> np.ndarray:
     shape = [round(side * scale) + 32 for side in (bottom - top, right - left)]
     pen = int(rng.integers(2, 13))
     if rng.random() < 0.08:  # a brush that stamps a dot at each mouse event
-        drawing = [dot[None] for stroke in drawing for dot in _spaced(rng, stroke, (pen + 3) / scale)]
+        drawing = [
+            dot[None] for stroke in drawing for dot in _spaced(rng, stroke, (pen + 3) / scale)
+        ]
     image = strokes.draw(drawing, shape, (left, top), scale, 16, pen)
     if rng.random() < 0.25:  # uneven pressure
         pressure = cv2.resize(rng.uniform(0.35, 1.3, (5, 5)).astype(np.float32), image.shape[::-1])

@@ -11,13 +11,17 @@ Shape = tuple[int, int]
 
 def cloud(rng: Generator, shape: Shape, size: float, stretch: float = 1) -> np.ndarray:
     """Smooth noise with features about `size` pixels large."""
-    knots = rng.standard_normal((int(shape[0] / size) + 2, int(shape[1] / size / stretch) + 2), np.float32)
+    knots = rng.standard_normal(
+        (int(shape[0] / size) + 2, int(shape[1] / size / stretch) + 2), np.float32
+    )
     return cv2.resize(knots, shape[::-1], interpolation=cv2.INTER_CUBIC)
 
 
 def _across(shape: Shape, angle: float) -> np.ndarray:
     rows, columns = (np.arange(side, dtype=np.float32) for side in shape)
-    return np.asarray(rows[:, None] * np.float32(np.cos(angle)) + columns * np.float32(np.sin(angle)))
+    return np.asarray(
+        rows[:, None] * np.float32(np.cos(angle)) + columns * np.float32(np.sin(angle))
+    )
 
 
 def _stripes(distance: np.ndarray, period: float, width: float) -> np.ndarray:
@@ -28,17 +32,21 @@ def _stripes(distance: np.ndarray, period: float, width: float) -> np.ndarray:
 def ruling(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
     """Lined or squared paper."""
     period, width = np.exp(rng.uniform(2.3, 4.9)), rng.uniform(0.6, 2.8)
-    angles = pick(rng, [[0], [0], [np.pi / 2], [0, np.pi / 2], [0, np.pi / 2]])
+    angles = pick(rng, [[0.0], [0.0], [np.pi / 2], [0.0, np.pi / 2], [0.0, np.pi / 2]])
     bend = cloud(rng, shape, 90) * rng.uniform(0, 0.8)
     sets = [_across(shape, tilt + angle) + bend + rng.uniform(0, 200) for angle in angles]
-    return np.asarray(np.max([_stripes(distance, float(period), width) for distance in sets], axis=0))
+    return np.asarray(
+        np.max([_stripes(distance, float(period), width) for distance in sets], axis=0)
+    )
 
 
 def guilloche(rng: Generator, shape: Shape) -> np.ndarray:
     """The fine waves on cheques."""
     layers = []
     for _ in range(rng.integers(1, 3)):
-        distance = _across(shape, rng.normal(0, 0.6)) + cloud(rng, shape, rng.uniform(30, 90)) * rng.uniform(1, 8)
+        distance = _across(shape, rng.normal(0, 0.6)) + cloud(
+            rng, shape, rng.uniform(30, 90)
+        ) * rng.uniform(1, 8)
         layers.append(_stripes(distance, rng.uniform(3, 9), rng.uniform(0.6, 2.2)))
     return np.asarray(np.prod(layers, axis=0) if rng.random() < 0.3 else np.max(layers, axis=0))
 
@@ -49,15 +57,21 @@ def creases(rng: Generator, shape: Shape) -> np.ndarray:
     for _ in range(rng.integers(1, 4)):
         distance = _across(shape, rng.uniform(0, 7)) + cloud(rng, shape, 50) * rng.uniform(0, 2.5)
         distance -= distance[rng.integers(shape[0]), rng.integers(shape[1])]
-        profile = np.exp(-np.abs(distance) / np.where(distance > 0, rng.uniform(2, 14), rng.uniform(0.7, 4)))
-        total = np.maximum(total, profile * (cloud(rng, shape, 60) * 0.4 + rng.uniform(0.3, 1)).clip(0, 1))
+        profile = np.exp(
+            -np.abs(distance) / np.where(distance > 0, rng.uniform(2, 14), rng.uniform(0.7, 4))
+        )
+        total = np.maximum(
+            total, profile * (cloud(rng, shape, 60) * 0.4 + rng.uniform(0.3, 1)).clip(0, 1)
+        )
     return total.astype(np.float32)
 
 
 def surroundings(rng: Generator, shape: Shape) -> np.ndarray:
     """Wood grain, cloth and blurred things beyond the edge of the sheet."""
     size = np.exp(rng.uniform(1, 3.3))
-    texture = cloud(rng, shape, size, pick(rng, [1, 1, 4, 12, 0.25])) + 0.4 * cloud(rng, shape, size / 2.5)
+    texture = cloud(rng, shape, size, pick(rng, [1, 1, 4, 12, 0.25])) + 0.4 * cloud(
+        rng, shape, size / 2.5
+    )
     texture = (texture * rng.uniform(0.25, 0.7) + rng.uniform(-0.3, 0.2)).clip(0, 1)
     return np.asarray(texture)
 
@@ -66,10 +80,15 @@ def folds(rng: Generator, shape: Shape) -> np.ndarray:
     """The wedges of shade in crumpled paper or cloth, and between things on a desk."""
     total = np.zeros(shape, np.float32)
     for _ in range(rng.integers(2, 9)):
-        corners = rng.normal(0, 1, (rng.integers(3, 5), 2)) * (rng.uniform(12, 60), rng.uniform(3, 14))
+        corners = rng.normal(0, 1, (rng.integers(3, 5), 2)) * (
+            rng.uniform(12, 60),
+            rng.uniform(3, 14),
+        )
         cos, sin = np.cos(angle := rng.uniform(0, 7)), np.sin(angle)
         corners = corners @ [[cos, sin], [-sin, cos]] + rng.uniform(0, shape[::-1])
-        wedge = cv2.fillPoly(np.zeros_like(total), [corners.astype(np.int32)], (rng.uniform(0.3, 1),))
+        wedge = cv2.fillPoly(
+            np.zeros_like(total), [corners.astype(np.int32)], (rng.uniform(0.3, 1),)
+        )
         total = np.maximum(total, cv2.GaussianBlur(wedge, (0, 0), rng.uniform(0.8, 4)))
     return np.asarray(total * (0.8 + 0.25 * cloud(rng, shape, 14)).clip(0, 1))
 
@@ -83,7 +102,9 @@ def photographed(rng: Generator, ink: np.ndarray, paper: np.ndarray, grain: floa
     shape = ink.shape[0], ink.shape[1]
     image = cv2.GaussianBlur(1 - (1 - ink) * (1 - paper), (0, 0), 0.3 + rng.exponential(0.3))
     if grain:
-        image += grain * (1.3 + cloud(rng, shape, pick(rng, [1, 1.5, 2.5])) + 0.7 * cloud(rng, shape, 20))
+        image += grain * (
+            1.3 + cloud(rng, shape, pick(rng, [1, 1.5, 2.5])) + 0.7 * cloud(rng, shape, 20)
+        )
     return np.asarray(image.clip(0, 1) * 255, np.uint8)
 
 

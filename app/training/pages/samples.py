@@ -21,7 +21,11 @@ def strip(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
     tall = rng.uniform(0.8, 1.15) / 2
     wide = tall * np.exp(rng.normal(0.02, 0.1))
     line = Writer(rng, handwritten).line(random_text(rng), int(STRIP_WIDTH / wide) - 8)
-    slant, tilt, middle = rng.normal(0.03, 0.15), rng.normal(0, 0.012), strips.HEIGHT / 2 + rng.normal(0, 1)
+    slant, tilt, middle = (
+        rng.normal(0.03, 0.15),
+        rng.normal(0, 0.012),
+        strips.HEIGHT / 2 + rng.normal(0, 1),
+    )
     matrix = np.array(
         [
             [wide, -slant * tall, 2 + slant * tall * writer.HEIGHT / 2],
@@ -30,7 +34,9 @@ def strip(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
     )
     ink = cv2.warpAffine(cv2.blur(line.ink, (2, 2)), matrix, shape[::-1]).astype(np.float32)
     ink /= max(ink.max(), 1)
-    target = strips.encode([(text, 2 + column * wide) for text, column in line.characters], STRIP_WIDTH)
+    target = strips.encode(
+        [(text, 2 + column * wide) for text, column in line.characters], STRIP_WIDTH
+    )
     if rng.random() < 0.1:  # cut off by the edge of a field
         depth = rng.integers(5, 10)
         ink[slice(depth) if rng.random() < 0.4 else slice(-depth, None)] = 0
@@ -43,26 +49,39 @@ def strip(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
         paper[rng.integers(22, 31)] = rng.uniform(0.2, 0.7)
     grain = rng.uniform(0, 0.04)
     image = clutter.photographed(rng, ink * clutter.pressure(rng, shape), paper, grain)
-    return cv2.convertScaleAbs(image, alpha=rng.uniform(230, 310) / max(int(image.max()), 1)), target
+    return cv2.convertScaleAbs(
+        image, alpha=rng.uniform(230, 310) / max(int(image.max()), 1)
+    ), target
 
 
 def patch(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray]:
     """Part of a page, and at half its size the share of each pixel that is writing."""
     shape = PATCH, PATCH
     tilt = float(np.clip(rng.normal(0, 0.11), -0.3, 0.3))
-    ink, boxes = _writing(rng, handwritten, tilt) if rng.random() < 0.75 else np.zeros((2, *shape), np.float32)
+    ink, boxes = (
+        _writing(rng, handwritten, tilt)
+        if rng.random() < 0.75
+        else np.zeros((2, *shape), np.float32)
+    )
     strength = pick(rng, [rng.uniform(0.12, 0.4), rng.uniform(0.3, 1), rng.uniform(0.5, 1)])
-    paper = np.maximum(_paper(rng, shape, tilt) * strength * rng.uniform(0.1, 0.75), boxes * rng.uniform(0.3, 1))
+    paper = np.maximum(
+        _paper(rng, shape, tilt) * strength * rng.uniform(0.1, 0.75), boxes * rng.uniform(0.3, 1)
+    )
     if rng.random() < 0.12:  # lines as dark as the pen
         paper = np.maximum(paper, clutter.ruling(rng, shape, tilt) * rng.uniform(0.6, 1) * strength)
     if not ink.any() and rng.random() < 0.8:
-        things = pick(rng, [clutter.surroundings, clutter.creases, clutter.folds, clutter.folds])(rng, shape)
+        things = pick(rng, [clutter.surroundings, clutter.creases, clutter.folds, clutter.folds])(
+            rng, shape
+        )
         paper = np.maximum(paper, things * rng.uniform(0.2, 1))
     elif rng.random() < 0.2:
         paper = np.maximum(paper, clutter.folds(rng, shape) * strength * rng.uniform(0.2, 0.7))
     grain = pick(rng, [0, 0.03, 0.06, 0.1]) * strength * rng.random()
     image = clutter.photographed(rng, ink * clutter.pressure(rng, shape) * strength, paper, grain)
-    return image, rescale(np.asarray(cv2.dilate((ink * 1.5).clip(0, 1), np.ones((2, 2), np.uint8)) * 255, np.uint8), 0.5)
+    return image, rescale(
+        np.asarray(cv2.dilate((ink * 1.5).clip(0, 1), np.ones((2, 2), np.uint8)) * 255, np.uint8),
+        0.5,
+    )
 
 
 def _paper(rng: Generator, shape: clutter.Shape, tilt: float) -> np.ndarray:
@@ -99,7 +118,9 @@ def _writing(rng: Generator, handwritten: Labelled, tilt: float) -> tuple[np.nda
     matrix = cv2.getRotationMatrix2D(middle.tolist(), np.degrees(tilt), scale)
     matrix[:, 2] += PATCH / 2 - middle + rng.normal(0, 20, 2)
     placed = cv2.warpAffine(sheet, matrix, (PATCH, PATCH)).astype(np.float32)
-    return placed[..., 0] / max(placed[..., 0].max(), 60), placed[..., 1] / max(placed[..., 1].max(), 60)
+    return placed[..., 0] / max(placed[..., 0].max(), 60), placed[..., 1] / max(
+        placed[..., 1].max(), 60
+    )
 
 
 def _thinned(ink: np.ndarray) -> np.ndarray:

@@ -18,7 +18,11 @@ HEIGHT = 64
 DIGIT_HEIGHT = 46
 WORD, DOODLE = "w", "d"  # in a text: any one letter; a doodle
 
-_LETTERS = [options for name, options in LETTERS.items() if name.isascii() and name.isalpha() and len(name) == 1 and name != "X"]
+_LETTERS = [
+    options
+    for name, options in LETTERS.items()
+    if name.isascii() and name.isalpha() and len(name) == 1 and name != "X"
+]
 # These pass for digits on their own, and are letters only by their company.
 _LOOKALIKES = [DIGITS[0][0], DIGITS[0][3], DIGITS[1][0], DIGITS[5][3], DIGITS[6][8], DIGITS[9][9]]
 
@@ -26,7 +30,10 @@ _READ_AS = {WORD: "?", DOODLE: "?", "=": "-"}  # a double dash closes an amount 
 # Forms that appear when a number is written in one go.
 _HURRIED = {
     "1": ["0,96 26,56 50,0! 42,50 36,100", "0,62 22,36 30,6 22,2 18,50 22,100"],
-    "2": ["16,44 4,30 16,4 38,4 40,40 10,92 0,88 14,78 60,98", "20,26 8,30 10,6 36,0 42,22 8,80 14,100 56,88"],
+    "2": [
+        "16,44 4,30 16,4 38,4 40,40 10,92 0,88 14,78 60,98",
+        "20,26 8,30 10,6 36,0 42,22 8,80 14,100 56,88",
+    ],
     "4": ["24,0 10,40 0,64! 30,56 46,44! 42,70 40,100", "10,0 4,40 0,70! 34,58 | 40,40 36,100"],
     "5": ["0,86 10,100 26,84 22,46 30,12! 56,4 84,0", "12,8 14,44 30,66 20,100 0,90 | 14,10 70,0"],
     "7": ["0,14 10,2 44,0! 30,50 18,100 | 4,52 62,44", "4,4 60,2 | 36,2 24,100 | 8,52 56,46"],
@@ -50,7 +57,9 @@ def random_text(rng: Generator) -> str:
         if kind < 0.42:
             return digits(1, 9)
         if kind < 0.62:
-            return pick(rng, ["", "", "-"]) + digits(1, 3) + pick(rng, [".", ".", ","]) + digits(1, 3)
+            return (
+                pick(rng, ["", "", "-"]) + digits(1, 3) + pick(rng, [".", ".", ","]) + digits(1, 3)
+            )
         if kind < 0.76:  # a round amount
             rest = pick(rng, ["000", digits(1, 1) + "00", digits(2, 2) + "0", digits(3, 3)])
             end = pick(rng, ["", "", "", "", "-", ".-", ".00", ",00", ".", "=", ".="])
@@ -110,7 +119,9 @@ class Writer:
             following = text[index + 1 : index + 2]
             if character in "-=" or following in ("-", "=") or character + following == "11":
                 gap = max(gap, 2)
-            edge = left + columns + max(gap, -2 if following in ("1", ".", ",") else -0.22 * columns)
+            edge = (
+                left + columns + max(gap, -2 if following in ("1", ".", ",") else -0.22 * columns)
+            )
         return Line(ink, characters)
 
     def _glyph(self, character: str, may_look_like_digit: bool) -> tuple[np.ndarray, float]:
@@ -123,9 +134,15 @@ class Writer:
             return self._drawn(doodle(rng), height), 0
         if character == WORD:
             if self._is_printed:
-                letters = printed.LETTERS.replace("X", "").replace("x", "$:") + "oOlsSIgbiBD" * may_look_like_digit
+                letters = (
+                    printed.LETTERS.replace("X", "").replace("x", "$:")
+                    + "oOlsSIgbiBD" * may_look_like_digit
+                )
                 return self._typeset(pick(rng, list(letters)))
-            skeleton = pick(rng, _LOOKALIKES if may_look_like_digit and rng.random() < 0.6 else pick(rng, _LETTERS))
+            skeleton = pick(
+                rng,
+                _LOOKALIKES if may_look_like_digit and rng.random() < 0.6 else pick(rng, _LETTERS),
+            )
             height *= pick(rng, [1, 1, 0.65])
             return self._drawn(write(rng, skeleton), height), (DIGIT_HEIGHT - height) / 2
         if self._is_printed:
@@ -147,17 +164,23 @@ class Writer:
             length = rng.uniform(12, 40)
             points = [(0, 0), (length, rng.normal(0, 0.08) * length * self._unrest)]
             bars = [np.array(points) + (0, 11 * bar) for bar in range(1 + (sign == "="))]
-            return self._inked(bars, 1), rng.normal(2, 3) if rng.random() < 0.75 else rng.uniform(-14, 20)
+            return self._inked(bars, 1), rng.normal(2, 3) if rng.random() < 0.75 else rng.uniform(
+                -14, 20
+            )
         if sign == ",":
             points = [(0, 0), (rng.uniform(-1, 2), 5), (rng.uniform(-7, 0), rng.uniform(9, 16))]
             return self._inked([spline(3) @ np.array(points)], 1), foot + rng.uniform(-2, 4)
         dot = rng.normal(0, 0.9, (4, 2)).clip(-1.5, 1.5)
-        return self._inked([dot], 1, max(self._pen + int(rng.integers(3)), 3)), foot - rng.uniform(0, 7)
+        return self._inked([dot], 1, max(self._pen + int(rng.integers(3)), 3)), foot - rng.uniform(
+            0, 7
+        )
 
     def _drawn(self, drawing: Strokes, height: float) -> np.ndarray:
         drawing = [stroke * (self._width, 1) for stroke in drawing]
         width, tall = np.ptp(np.concatenate(drawing), axis=0)
-        return self._inked(drawing, min((min(height, 58) - self._pen) / max(tall, 1), 80 / max(width, 1)))
+        return self._inked(
+            drawing, min((min(height, 58) - self._pen) / max(tall, 1), 80 / max(width, 1))
+        )
 
     def _inked(self, drawing: Strokes, scale: float, pen: int | None = None) -> np.ndarray:
         pen = pen or self._pen
@@ -187,9 +210,17 @@ class Writer:
         left, top, columns, rows = cv2.boundingRect(glyph)
         height = min(height, HEIGHT - 4, 3.5 * rows)
         size = (max(round(columns * self._width * height / rows), 3), round(height))
-        return cv2.resize(glyph[top : top + rows, left : left + columns], size, interpolation=cv2.INTER_CUBIC)
+        return cv2.resize(
+            glyph[top : top + rows, left : left + columns], size, interpolation=cv2.INTER_CUBIC
+        )
 
-    def _join(self, ink: np.ndarray, start: tuple[float, float], end: tuple[float, float], fine: bool = False) -> None:
+    def _join(
+        self,
+        ink: np.ndarray,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        fine: bool = False,
+    ) -> None:
         sag = np.add(start, end) / 2 + (0, self._rng.uniform(-1, 7))
         curve = spline(3) @ np.array([start, sag, end])
         cv2.polylines(ink, [curve.astype(np.int32)], False, 255, 1 if fine else self._pen)

@@ -38,7 +38,14 @@ def sign_in() -> Response:
     with services.current().database.writing() as connection:
         leases.put(connection, _signed("sign-in", secret), _SIGNED_IN_SECONDS)
     response = reply({"status": "signed_in"})
-    response.set_cookie(_COOKIE, secret, path=f"{request.script_root}/admin", secure=request.is_secure, httponly=True, samesite="Strict")
+    response.set_cookie(
+        _COOKIE,
+        secret,
+        path=f"{request.script_root}/admin",
+        secure=request.is_secure,
+        httponly=True,
+        samesite="Strict",
+    )
     return response
 
 
@@ -57,8 +64,12 @@ def require_operator() -> None:
     if scheme.lower() == "bearer" and _is_token(token.strip()):
         return
     if not _is_signed_in():
-        raise UserError("unauthorized", "Authorization: send Bearer and the admin token, or sign in", 401)
-    if request.method not in ("GET", "HEAD") and not _same(request.headers.get("X-CSRF-Token", ""), _signed("csrf")):
+        raise UserError(
+            "unauthorized", "Authorization: send Bearer and the admin token, or sign in", 401
+        )
+    if request.method not in ("GET", "HEAD") and not _same(
+        request.headers.get("X-CSRF-Token", ""), _signed("csrf")
+    ):
         raise UserError("csrf", "X-CSRF-Token: missing or stale; reload the page", 403)
 
 

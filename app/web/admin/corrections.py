@@ -23,8 +23,18 @@ _COUNTED = 1000
 def listing() -> Response:
     with services.current().database.reading() as connection:
         rows = corrections.listing(connection, _wants_approved("pending"), page_start(), _PAGE + 1)
-        counts = {state: corrections.count(connection, state == "approved", _COUNTED) for state in ("pending", "approved")}
-    return reply({"corrections": rows[:_PAGE], "more": len(rows) > _PAGE, "counts": counts, "counted_up_to": _COUNTED})
+        counts = {
+            state: corrections.count(connection, state == "approved", _COUNTED)
+            for state in ("pending", "approved")
+        }
+    return reply(
+        {
+            "corrections": rows[:_PAGE],
+            "more": len(rows) > _PAGE,
+            "counts": counts,
+            "counted_up_to": _COUNTED,
+        }
+    )
 
 
 @blueprint.post("/review")

@@ -28,8 +28,17 @@ def presets() -> Response:
 @blueprint.get("/jobs")
 def history() -> Response:
     with services.current().database.reading() as connection:
-        rows, has_worker = jobs.listing(connection, page_start(), _PAGE + 1), jobs.has_worker(connection)
-    return reply({"jobs": msgspec.convert(rows[:_PAGE], list[Job]), "more": len(rows) > _PAGE, "worker": has_worker})
+        rows, has_worker = (
+            jobs.listing(connection, page_start(), _PAGE + 1),
+            jobs.has_worker(connection),
+        )
+    return reply(
+        {
+            "jobs": msgspec.convert(rows[:_PAGE], list[Job]),
+            "more": len(rows) > _PAGE,
+            "worker": has_worker,
+        }
+    )
 
 
 @blueprint.post("/jobs")
@@ -64,7 +73,9 @@ def cancel(job: int) -> Response:
     return follow(job)
 
 
-def _enqueue(model: str, recipe: dict[str, Any], parent: int | None, state: bytes | None = None) -> Response:
+def _enqueue(
+    model: str, recipe: dict[str, Any], parent: int | None, state: bytes | None = None
+) -> Response:
     shared = services.current()
     with shared.database.writing() as connection:
         if parent:

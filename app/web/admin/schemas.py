@@ -16,7 +16,7 @@ Id = Annotated[int, Meta(ge=1, lt=2**31)]
 
 
 class NewJob(msgspec.Struct, forbid_unknown_fields=True):
-    """What is left out comes from the recipe. `from_version` defaults to the live one for a fine-tune."""
+    """The recipe fills in what is left out. A fine-tune starts from the live version."""
 
     model: str
     recipe: str = recipes.FINE_TUNE

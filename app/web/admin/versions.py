@@ -23,7 +23,10 @@ def listing(model: str) -> Response:
     if model not in shipped_models():
         raise UserError("unknown_model", f"model: choose one of {', '.join(shipped_models())}", 404)
     with services.current().database.reading() as connection:
-        rows, live = versions.listing(connection, model, page_start(), _PAGE + 1), versions.live_numbers(connection)
+        rows, live = (
+            versions.listing(connection, model, page_start(), _PAGE + 1),
+            versions.live_numbers(connection),
+        )
     return reply({"live": live[model], "versions": rows[:_PAGE], "more": len(rows) > _PAGE})
 
 
@@ -36,7 +39,12 @@ def describe(model: str, number: int) -> Response:
     if "mistakes" in record:
         images, labels = mnist.load("validation")
         version["mistakes"] = [
-            {"form": images[index].tobytes(), "label": int(labels[index]), "digit": digit, "confidence": confidence}
+            {
+                "form": images[index].tobytes(),
+                "label": int(labels[index]),
+                "digit": digit,
+                "confidence": confidence,
+            }
             for index, digit, confidence in record["mistakes"]
         ]
         version["first_labels"] = labels[: len(record["first_predictions"])].tolist()

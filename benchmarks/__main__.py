@@ -1,0 +1,52 @@
+"""python -m benchmarks [PART…]. With no parts, runs all and rewrites the table in the docs."""
+
+import re
+import shutil
+import sys
+import tempfile
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+
+from app import resources
+from app.training import export
+from benchmarks import ROOT, browsing, recognising, serving, training
+from benchmarks.baselines import convnet
+from benchmarks.bench import Bench
+
+PARTS = {
+    "throughput": serving.throughput,
+    "soak": serving.soak,
+    "page": browsing.drawing_page,
+    "admin": browsing.admin_page,
+    "call": recognising.one_call,
+    "cli": recognising.command_line,
+    "read": recognising.reading,
+    "fit": training.to_98_percent,
+    "job": training.default_job,
+}
+
+
+def main(names):
+    if not set(names) <= set(PARTS):
+        sys.exit(f"Choose from: {', '.join(PARTS)}")
+    table = "| Work | Inkdigit | Baseline | Ratio |\n| --- | --- | --- | --- |\n"
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        export.export("convnet", convnet.build(), np.zeros((1, 28, 28), np.uint8)).save(
+            bench.folder
+        )
+        shutil.copy(resources.MODELS / "deepcnn.keras", folder)
+        for row in (row for name in names or PARTS for row in PARTS[name](bench)):
+            line = f"| {' | '.join(astuple(row))} |"
+            print(line, flush=True)
+            table += line + "\n"
+    if not names:
+        page = ROOT / "docs" / "speed.md"
+        page.write_text(
+            re.sub(r"\| Work \|.*\n(\|.*\n)+", lambda _: table, page.read_text(), count=1)
+        )
+
+
+main(sys.argv[1:])

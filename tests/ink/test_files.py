@@ -1,0 +1,67 @@
+import sys
+
+import numpy as np
+import pillow_heif
+import pytest
+from drawings import SEVEN, cover, file_of, paint
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.errors import UserError
+from app.ink import drawing, files
+
+PICTURE = paint(cover(SEVEN, 60, 6, (96, 96)))
+
+
+def heic():
+    pillow_heif.register_heif_opener()
+    return file_of(PICTURE, "HEIF")
+
+
+def distance(content):
+    wanted = drawing.normalise(files.Picture(PICTURE))
+    return np.abs(drawing.normalise(drawing.from_file(content)) - wanted.astype(int)).mean()
+
+
+@pytest.mark.parametrize("kind", files.FORMATS)
+def test_every_format_gives_the_same_form(kind):
+    assert distance(file_of(PICTURE, kind)) < 6
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGBA", "CMYK", "I", "F"])
+def test_every_mode_gives_the_same_form(mode):
+    assert distance(file_of(PICTURE, "TIFF", mode)) < 1
+
+
+def test_a_transparent_palette_entry_is_paper():
+    assert distance(file_of(PICTURE[..., 0] // 255, "PNG", "P", transparency=1)) < 1
+
+
+def test_a_sheet_with_clear_corners_keeps_its_digit():
+    sheet = np.dstack((PICTURE, np.full((96, 96), 255, np.uint8)))
+    sheet[:6, :6] = sheet[-6:, -6:] = 0
+    assert distance(file_of(sheet)) < 1
+
+
+def test_heic_needs_its_extra(monkeypatch):
+    content = heic()
+    assert distance(content) < 6
+    files._register_heic.cache_clear()
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(UserError, match='"heic" extra'):
+        drawing.from_file(content)
+
+
+@given(st.sampled_from(files.FORMATS), st.data())
+def test_a_damaged_file_is_read_or_refused(kind, data):
+    content = bytearray(file_of(PICTURE, kind))
+    for place, value in data.draw(
+        st.lists(st.tuples(st.integers(0, 160), st.integers(0, 255)), max_size=4)
+    ):
+        content[place] = value
+    content = content[: data.draw(st.none() | st.integers(0, len(content)))]
+    try:
+        outcome = drawing.from_file(bytes(content)).pixels.dtype
+    except UserError as error:
+        outcome = error.code
+    assert outcome in (np.uint8, "damaged_image", "unsupported_image", "image_too_large")

@@ -20,7 +20,8 @@ _WATCH = """() => {
   new MutationObserver(() => {
     const since = lifted;
     lifted = null;
-    if (since) requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - since)));
+    const note = () => delays.push(performance.now() - since);
+    if (since) requestAnimationFrame(() => setTimeout(note));
   }).observe(document.getElementById("remark"), { childList: true });
 }"""
 _LOADED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"

@@ -15,6 +15,13 @@ from app.recognition.network import Network
 from benchmarks import inputs
 from benchmarks.bench import BASELINES, PEERS, Row, median_time, time_row
 
+_WITH_PEAK_MEMORY = """
+import atexit, pathlib
+from app.cli import main
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+main()
+"""
+
 
 def _folder_of(bench, name, contents, suffix):
     folder = bench.folder / name
@@ -82,8 +89,7 @@ def reading(bench):
     photo = _folder_of(
         bench, "large", [inputs.photo_file(inputs.random_lines(3, 8), (4000, 3000))], "jpg"
     )
-    script = "import atexit, pathlib; from app.cli import main; atexit.register(lambda: print(pathlib.Path('/proc/self/status').read_text())); main()"
-    peak = bench.run(sys.executable, "-c", script, "read", photo).partition("VmHWM:")[2].split()[0]
+    peak = bench.run(sys.executable, "-c", _WITH_PEAK_MEMORY, "read", photo).partition("VmHWM:")[2].split()[0]
     yield Row(
         "`inkdigit read`, a 12-megapixel photo, peak memory", f"{int(peak) * 1024 / 1e6:.0f} MB"
     )

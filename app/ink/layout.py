@@ -83,7 +83,7 @@ def level(x: np.ndarray, y: np.ndarray, tilt: float) -> tuple[np.ndarray, np.nda
     return x * cos + y * sin, y * cos - x * sin
 
 
-def _weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
+def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
     order = values.argsort()
     running = weights[order].cumsum()
     return float(values[order[running.searchsorted(running[-1] / 2)]])
@@ -91,14 +91,15 @@ def _weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
 
 def _tilt(x: np.ndarray, y: np.ndarray, heights: np.ndarray, areas: np.ndarray) -> float:
     """The angle at which the ink piles up into the sharpest rows."""
-    height = _weighted_median(heights, areas)
+    height = weighted_median(heights, areas)
     if x.max() - x.min() < 2.2 * height:
         return 0.0  # too short to tell a tilt from the digits' own shapes
     step = len(x) // 1500 + 1
     across = np.outer(np.cos(_TILTS), y[::step]) - np.outer(np.sin(_TILTS), x[::step])
-    return float(
-        _TILTS[(_sharpness(across, max(height, 8) / 2) * (1 - 0.1 * np.abs(_TILTS))).argmax()]
-    )
+    best = (_sharpness(across, max(height, 8) / 2) * (1 - 0.1 * np.abs(_TILTS))).argmax()
+    # A few scattered digits line up by chance, unless they all do.
+    is_few = np.count_nonzero(heights > height / 2) < 6
+    return 0.0 if is_few and np.ptp(across[best]) > 1.9 * height else float(_TILTS[best])
 
 
 def _sharpness(trials: np.ndarray, grain: float) -> np.ndarray:
@@ -180,7 +181,7 @@ def _course(boxes: np.ndarray) -> tuple[float, np.ndarray]:
     """The height of a line's writing, and the curve that its middle follows."""
     start, top, end, bottom = boxes.T
     heights = bottom - top
-    tall = heights >= 0.6 * _weighted_median(heights, heights**2)
+    tall = heights >= 0.6 * weighted_median(heights, heights**2)
     along, across = (start + end)[tall] / 2, (top + bottom)[tall] / 2
     length = np.ptp(along) / heights.max()
     degree = 2 if len(along) >= 8 and length > 8 else 1 if len(along) >= 3 and length > 2.5 else 0
@@ -190,7 +191,7 @@ def _course(boxes: np.ndarray) -> tuple[float, np.ndarray]:
     course = np.polyval(middle, (start + end)[body] / 2)
     upper, lower = (top[body] - course).min(), (bottom[body] - course).max()
     middle[-1] += (upper + lower) / 4
-    return max(_weighted_median(heights[tall], (end - start)[tall]), 0.8 * (lower - upper)), middle
+    return max(weighted_median(heights[tall], (end - start)[tall]), 0.8 * (lower - upper)), middle
 
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:

@@ -51,10 +51,11 @@ def from_ink(ink: np.ndarray) -> np.ndarray:
     return centre(ink if abs(extent - BOX) <= 1 else rescale(ink, BOX / extent))
 
 
-def rescale(image: np.ndarray, factor: float) -> np.ndarray:
+def rescale(image: np.ndarray, factor: float, smooth: bool = True) -> np.ndarray:
     height, width = image.shape[:2]
     size = max(round(width * factor), 1), max(round(height * factor), 1)
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR)
+    method = cv2.INTER_AREA if factor < 1 and smooth else cv2.INTER_LINEAR
+    return cv2.resize(image, size, interpolation=method)
 
 
 def shrink_zoomed(zoomed: np.ndarray) -> np.ndarray:

@@ -10,6 +10,8 @@ from app.ink.normal_form import rescale
 FAINTEST_INK = 12  # of 255
 _WORKING_SIDE = 320
 _THUMBNAIL = 96
+_SMALL = 48  # up to this side, a picture is one digit cut out, with no room for shadows
+_TINY = 5  # OpenCV takes a smaller array for a scalar
 
 
 class Lifted(NamedTuple):
@@ -22,6 +24,7 @@ class Lifted(NamedTuple):
 
 def lift(picture: np.ndarray) -> Lifted | None:
     """`picture` is uint8, grey or RGB. None stands for empty paper."""
+    picture = at_least_tiny(picture)
     plain = _on_plain_paper(picture)
     if plain is None:
         return _on_uneven_paper(picture)
@@ -34,6 +37,12 @@ def lift(picture: np.ndarray) -> Lifted | None:
     if scale < 1:
         ink = rescale(ink, scale)
     return Lifted(ink, 0.2 * cv2.minMaxLoc(ink)[1], left, top, scale)
+
+
+def at_least_tiny(picture: np.ndarray) -> np.ndarray:
+    if min(picture.shape[:2]) >= _TINY:
+        return picture
+    return cv2.copyMakeBorder(picture, 0, _TINY, 0, _TINY, cv2.BORDER_REPLICATE)
 
 
 def strongest_channel(image: np.ndarray) -> np.ndarray:
@@ -113,25 +122,45 @@ def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
     if is_light_on_dark(grey):
         picture = cv2.bitwise_not(picture)
     side = max(grey.shape)
-    if side > 48:
-        ink = _without_ruling(darkening(picture, _window_for_pen(picture)))
-    else:
+    is_large = side > _SMALL
+    if not is_large:
         ink = darkening(picture, side * 3 // 5)
+    elif (ink := _against_flat_paper(picture)) is None:
+        ink = darkening(picture, _window_for_pen(picture), shadows_go_on=True)
+    if is_large:
+        ink = _without_ruling(ink)
     counts = np.bincount(ink.ravel()).cumsum()
     typical, above = np.searchsorted(counts, (0.5 * ink.size, 0.6 * ink.size)).tolist()
     grain = (above - typical) / 0.253  # as a normal distribution's σ
-    peak = cv2.minMaxLoc(cv2.blur(ink, (3, 3)) if side > 48 else ink)[1]
-    if peak - typical < max(FAINTEST_INK, min(4.5 * grain, 60)):
+    peak = cv2.minMaxLoc(cv2.blur(ink, (3, 3)) if is_large else ink)[1]
+    if peak - typical < max(FAINTEST_INK + 10 * (typical > 0), min(4.5 * grain, 60)):
         return None
     floor = min(typical + 2 * grain, typical + 0.3 * (peak - typical))
     ink = cv2.subtract(ink, (floor, 0, 0, 0))
     return Lifted(ink, 0.26 * (peak - floor), scale=scale)
 
 
-def darkening(picture: np.ndarray, window: int) -> np.ndarray:
-    """By what share each pixel is darker than its paper. Closing keeps a shadow's sharp edge."""
-    smooth = cv2.medianBlur(picture, 3)
+def _against_flat_paper(picture: np.ndarray) -> np.ndarray | None:
+    """For dark ink on paper of one colour, which is not seen at the rim: a tight crop, speckle."""
+    sample = picture[::4, ::4].reshape(-1, *picture.shape[2:])
+    colour = np.atleast_1d(np.sort(sample, axis=0)[len(sample) * 3 // 4]).tolist()
+    ink = strongest_channel(cv2.absdiff(picture, (*colour, 0, 0, 0)[:4]))
+    if cv2.countNonZero(ink) > 0.6 * ink.size:
+        return None
+    half_tones = cv2.inRange(ink, FAINTEST_INK, 0.8 * cv2.minMaxLoc(ink)[1])
+    has_shadow = cv2.erode(half_tones, np.ones((7, 7), np.uint8)).any()
+    return None if has_shadow else ink
+
+
+def darkening(picture: np.ndarray, window: int, shadows_go_on: bool = False) -> np.ndarray:
+    """By what share each pixel is darker than its paper. Closing keeps a shadow's sharp edge.
+
+    With `shadows_go_on`, what is dark at the rim is taken to continue beyond it.
+    """
+    margin = window // 2 * shadows_go_on
+    smooth = cv2.copyMakeBorder(cv2.medianBlur(picture, 3), *[margin] * 4, cv2.BORDER_REPLICATE)
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((window | 1,) * 2, np.uint8))
+    paper = paper[margin : len(paper) - margin, margin : paper.shape[1] - margin]
     # Near black, a share is mostly sensor noise.
     light = cv2.max(paper, (80, 80, 80, 0))
     return strongest_channel(cv2.divide(cv2.subtract(paper, picture), light, scale=255))
@@ -141,11 +170,11 @@ def _window_for_pen(picture: np.ndarray) -> int:
     """A window just wider than the pen leaves even a narrow shadow to the paper."""
     side = max(picture.shape[:2])
     scale = min(_THUMBNAIL / side, 1)
-    soft = darkening(rescale(picture, scale), int(0.6 * side * scale))
+    soft = darkening(rescale(picture, scale), int(0.6 * side * scale), shadows_go_on=True)
     core = cv2.compare(soft, 0.75 * cv2.minMaxLoc(soft)[1], cv2.CMP_GT)
     core = cv2.copyMakeBorder(core, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     pen = 2 * float(cv2.distanceTransform(core, cv2.DIST_L2, 3).max()) / scale
-    return int(min(2 * pen + side / 16, 0.6 * side))
+    return int(min(2 * pen + side / 16, 0.6 * side if soft.max() > 128 else side / 5))
 
 
 def _without_ruling(ink: np.ndarray) -> np.ndarray:

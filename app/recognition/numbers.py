@@ -15,10 +15,11 @@ from app.recognition.characters import SIGNS, Found, read_line
 from app.recognition.digits import DEFAULT_THRESHOLD
 from app.recognition.formats import Format
 from app.recognition.network import Network
-from app.recognition.sheets import Sheet, Views
+from app.recognition.sheets import Sheet, views
 from app.recognition.strips import UNKNOWN
 
 _MOST_DOUBTFUL = 3
+_PLAUSIBLE = 0.5
 _SURELY_A_LETTER = 0.97
 # A label such as "No." or "$", the number with "?" for what is unreadable within it, and a unit.
 _NUMBER = re.compile(r"(?:[?.,-]*\?[.,]?)?([.,-]*\d(?:.*[\dX])?[.,-]*)[?.,-]*")
@@ -55,22 +56,31 @@ def read(
 ) -> Reading:
     classifier = classifier or default_network(networks)
     has_ink = False
-    for sheet in Views(drawing, networks[FINDER]):
-        has_ink = has_ink or bool(sheet.writing.any())
-        written = layout.find_lines(sheet.writing)
-        lines = []
-        for line in _without_debris(sheet, written):
-            found, complete = read_line(sheet, line, networks[READER], classifier)
-            if words := _numbers_among(found, line.height, kind):
-                lines.append(_describe(sheet, words, complete, kind))
-        if lines:
+    for sheets in views(drawing, networks[FINDER]):
+        laid_out = [(sheet, layout.find_lines(sheet.writing)) for sheet in sheets]
+        has_ink = has_ink or any(sheet.writing.any() for sheet in sheets)
+        readings = [_read_sheet(sheet, written, networks[READER], classifier, kind) for sheet, written in laid_out]
+        if lines := max(readings, key=_evidence, default=[]):
             is_sure = all(line.confidence >= threshold for line in lines)
-            return Reading(
-                "ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines
-            )
-        if written:
-            break  # writing, but no number: another view could only invent one
+            return Reading("ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines)
+        if any(written for _, written in laid_out[:1]):
+            break  # writing, but no number: the other polarity could only invent one
     return Reading("no_number" if has_ink else "blank", "", [])
+
+
+def _read_sheet(sheet: Sheet, written: list[layout.Line], reader: Network, classifier: Network, kind: Format | None) -> list[Line]:
+    lines = []
+    for line in _without_debris(sheet, written):
+        found, complete = read_line(sheet, line, reader, classifier)
+        if words := _numbers_among(found, line.height, kind):
+            lines.append(_describe(sheet, words, complete, kind))
+    # What only just passes for digits, throughout, is more likely a crease or a smudge.
+    return [line for line in lines if np.mean([c.confidence for c in line.characters]) > _PLAUSIBLE]
+
+
+def _evidence(lines: list[Line]) -> float:
+    """How much writing a reading accounts for, with confidence."""
+    return sum(c.confidence**2 * c.box[3] for line in lines for c in line.characters)
 
 
 def _without_debris(sheet: Sheet, lines: list[layout.Line]) -> list[layout.Line]:

@@ -17,7 +17,7 @@ from app.ink import drawing, pictures, samples
 from app.ink.drawing import Drawing
 from app.ink.files import Picture
 from app.ink.normal_form import rescale
-from app.store.database import Database
+from app.store.database import Database, as_dict
 from app.store.tables import corrections
 from app.weights import digest
 
@@ -102,7 +102,7 @@ def listing(
     )
     query = query.where(corrections.c.id < before) if before else query
     return [
-        row._asdict()
+        as_dict(row)
         for row in connection.execute(query.order_by(corrections.c.id.desc()).limit(most))
     ]
 

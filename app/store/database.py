@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, exc, inspect, make_url, text
+from sqlalchemy import URL, Connection, Row, create_engine, exc, inspect, make_url, text
 
 from app.errors import UserError
 from app.settings import Settings
@@ -100,6 +100,11 @@ class Database:
                 if not tries_left or "locked" not in str(error.__cause__):
                     raise
                 time.sleep(0.05)
+
+
+def as_dict(row: Row[Any]) -> dict[str, Any]:
+    """With plain strings for keys: msgspec refuses SQLAlchemy's subclass of them."""
+    return {str(name): value for name, value in row._mapping.items()}
 
 
 def _unavailable(error: Exception) -> UnavailableError:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from app import limits
 from app.errors import UserError
 from app.store import leases
+from app.store.database import as_dict
 from app.store.tables import checkpoints, jobs
 
 IMPORT_RECIPE = "imported"
@@ -52,13 +53,13 @@ def get(connection: Connection, job: int) -> dict[str, Any]:
     row = connection.execute(select(jobs).where(jobs.c.id == job)).first() if job < 2**31 else None
     if row is None:
         raise UserError("unknown_job", f"id: there is no job {job}", 404)
-    return row._asdict()
+    return as_dict(row)
 
 
 def listing(connection: Connection, before: int | None, count: int) -> list[dict[str, Any]]:
     query = select(*_LISTED).order_by(jobs.c.id.desc()).limit(count)
     return [
-        row._asdict()
+        as_dict(row)
         for row in connection.execute(query.where(jobs.c.id < before) if before else query)
     ]
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 from app.errors import UserError
 from app.recognition.network import Network
 from app.settings import Settings
-from app.store.database import Database
+from app.store.database import Database, as_dict
 from app.store.tables import jobs, models, versions
 from app.weights import Weights, digest, shipped_models
 
@@ -67,11 +67,11 @@ def listing(
 ) -> list[dict[str, Any]]:
     query = select(*_LISTED).where(versions.c.model == model).order_by(versions.c.number.desc())
     query = query.where(versions.c.number < before) if before else query
-    return [row._asdict() for row in connection.execute(query.limit(count))]
+    return [as_dict(row) for row in connection.execute(query.limit(count))]
 
 
 def describe(connection: Connection, model: str, number: int) -> dict[str, Any]:
-    return _find(connection, model, number, *_LISTED, versions.c.record)._asdict()
+    return as_dict(_find(connection, model, number, *_LISTED, versions.c.record))
 
 
 def load(connection: Connection, model: str, number: int) -> Weights:

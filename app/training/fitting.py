@@ -19,6 +19,9 @@ from app.training.recipes import Recipe
 Point = dict[str, float | None]  # epoch, loss, accuracy, rate, seconds
 Loss = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]  # labels, logits → mean loss
 
+# Each model is traced once, which TensorFlow takes for needless retracing and warns about.
+tf.get_logger().setLevel("ERROR")
+
 CHANCE = 0.2
 _STEPS_PER_CALL = 32  # spreads Python's overhead, yet reports and cancels promptly
 _FULL_BATCH_CHECKPOINT = 100

@@ -107,6 +107,12 @@ def on_ruled_paper(strokes, _):
     return as_image(pixels)
 
 
+def on_a_dark_table(strokes, rng):
+    sheet = paint(cover(strokes, size=120, pen=5), (30, 30, 60), (210, 205, 200))
+    photo = np.pad(sheet, (rng.integers(40, 120, 2), rng.integers(40, 120, 2), (0, 0)), constant_values=50)
+    return as_image(np.uint8((photo + rng.normal(0, 3, photo.shape)).clip(0, 255)), "JPEG")
+
+
 def cropped_tightly(strokes, side):
     coverage = np.uint8(255 * cover(strokes, pen=24))
     left, top, width, height = cv2.boundingRect(coverage)
@@ -151,6 +157,7 @@ WAYS_TO_SEND = {
     "dense speckle": lambda s, rng: with_speckle(s, rng, 0.15),
     "speckle and a thin pen": lambda s, rng: with_speckle(s, rng, 0.04, pen=2),
     "frame": in_a_frame,
+    "a sheet on a dark table": on_a_dark_table,
     "ruled paper": on_ruled_paper,
     "tight 16×16": lambda s, _: cropped_tightly(s, 16),
     "array of 0–1": lambda s, _: {"pixels": small_array(s).ravel().tolist()},

@@ -64,9 +64,12 @@ def is_light_on_dark(grey: np.ndarray) -> bool:
     else:
         grey = rescale(grey, min(_THUMBNAIL / max(grey.shape), 1))
     window = max(grey.shape) // 2 | 1
-    relief = cv2.subtract(grey, cv2.medianBlur(grey, window), dtype=cv2.CV_32F)
-    # Ink is what departs furthest from its surroundings, so the third moment has its sign.
-    return float(np.vdot(relief * relief, relief)) > 0
+    around, square = cv2.medianBlur(grey, window), np.ones((window // 2 | 1,) * 2, np.uint8)
+    bare = cv2.medianBlur(grey, window // 5 | 1)
+    # Ink stands out from its surroundings and is narrow; a sheet's corner only stands out.
+    light = cv2.subtract(grey, cv2.max(around, cv2.morphologyEx(bare, cv2.MORPH_OPEN, square)))
+    dark = cv2.subtract(cv2.min(around, cv2.morphologyEx(bare, cv2.MORPH_CLOSE, square)), grey)
+    return bool(np.sum(light.astype(np.float32) ** 3) > np.sum(dark.astype(np.float32) ** 3))
 
 
 def _rim(image: np.ndarray) -> np.ndarray:
@@ -90,28 +93,31 @@ def _plain_difference(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None
 
 
 def _on_plain_paper(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
-    """Looks inside a frame or a sheet, where there is something inside it."""
     outer = _plain_difference(picture)
-    if outer is None or min(outer[2].shape) < 24:
+    if outer is None or min(outer[2].shape) < _SMALL // 2:
         return outer
-    left, top, ink = outer
+    if inner := _inside_frame(picture, *outer):
+        return inner
+    ink = outer[2]
+    is_sheet = min(ink.shape) > _SMALL and np.mean(ink[::4, ::4] >= FAINTEST_INK) > 0.7
+    return None if is_sheet else outer
+
+
+def _inside_frame(picture: np.ndarray, left: int, top: int, ink: np.ndarray) -> tuple[int, int, np.ndarray] | None:
+    """If `ink` is a frame or a whole sheet, what is written in it. An empty one may be a square 0."""
     height, width = ink.shape
-    if (
-        min(ink[0, width // 4], ink[0, -width // 4], ink[height // 4, 0], ink[-1, width // 4])
-        < FAINTEST_INK
-    ):
-        return outer
+    if min(ink[0, width // 4], ink[0, -width // 4], ink[height // 4, 0]) < FAINTEST_INK:
+        return None
     depths = range(min(ink.shape) // 12)
     solid = [_rim(ink[k : height - k, k : width - k]).min() >= FAINTEST_INK for k in depths]
-    if any(solid[:2]):
-        inset = 2 + (0 if all(solid[1:]) else solid.index(False, 1))
-        inside = np.s_[top + inset : top + height - inset, left + inset : left + width - inset]
-        inner = _plain_difference(picture[inside])
-        if inner and 0 < np.count_nonzero(inner[2]) < 0.45 * height * width:
-            return left + inset + inner[0], top + inset + inner[1], inner[2]
-        if all(solid) and min(ink.shape) > 48 and inner is None:
-            return None  # a photographed sheet, padded with one colour
-    return outer
+    if not any(solid[:2]):
+        return None
+    inset = 2 + (0 if all(solid[1:]) else solid.index(False, 1))
+    left, top = left + inset, top + inset
+    inner = _plain_difference(picture[top : top + height - 2 * inset, left : left + width - 2 * inset])
+    if inner and 0 < np.count_nonzero(inner[2]) < 0.45 * height * width:
+        return left + inner[0], top + inner[1], inner[2]
+    return None
 
 
 def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
@@ -149,7 +155,8 @@ def _against_flat_paper(picture: np.ndarray) -> np.ndarray | None:
         return None
     half_tones = cv2.inRange(ink, FAINTEST_INK, 0.8 * cv2.minMaxLoc(ink)[1])
     has_shadow = cv2.erode(half_tones, np.ones((7, 7), np.uint8)).any()
-    return None if has_shadow else ink
+    has_table = np.mean(_rim(ink) >= FAINTEST_INK) > 0.7
+    return None if has_shadow or has_table else ink
 
 
 def darkening(picture: np.ndarray, window: int, shadows_go_on: bool = False) -> np.ndarray:

@@ -52,7 +52,7 @@ SHIPPED = {
     ),
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)
-BLOG = Recipe("blog", "full_batch", 2000, 1.0)
+BLOG = Recipe("blog", "full_batch", 2000, 5.0)
 _PUBLISHED = {"feedforward": (PAPER, BLOG), "bpcnn": (PAPER,), "deepcnn": (PAPER,)}
 FINE_TUNE = "fine-tune"
 

@@ -128,8 +128,8 @@ def test_boxes_are_in_the_input_s_coordinates(networks):
         ("postal", "10008", "not 6 digits"),
         ("card", "4000 0000 0000 0002", None),
         ("card", "4000 0000 0000 0003", "wrong check digit"),
-        ("cn_id", "99999920000101008X", None),
-        ("cn_id", "999999200001010083", "wrong check character"),
+        ("cn_id", "99999920000101002X", None),
+        ("cn_id", "999999200001010023", "wrong check character"),
     ],
 )
 def test_a_format_judges_and_never_changes(networks, kind, text, problem):

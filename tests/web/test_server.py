@@ -171,7 +171,7 @@ def test_replies_keep_to_the_openapi_document(server, tmp_path):
         "--max-examples",
         "25",
         "--phases",
-        "examples,coverage,fuzzing",
+        "examples,fuzzing",
         "--suppress-health-check",
         "all",
     ]

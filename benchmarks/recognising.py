@@ -89,7 +89,11 @@ def reading(bench):
     photo = _folder_of(
         bench, "large", [inputs.photo_file(inputs.random_lines(3, 8), (4000, 3000))], "jpg"
     )
-    peak = bench.run(sys.executable, "-c", _WITH_PEAK_MEMORY, "read", photo).partition("VmHWM:")[2].split()[0]
+    peak = (
+        bench.run(sys.executable, "-c", _WITH_PEAK_MEMORY, "read", photo)
+        .partition("VmHWM:")[2]
+        .split()[0]
+    )
     yield Row(
         "`inkdigit read`, a 12-megapixel photo, peak memory", f"{int(peak) * 1024 / 1e6:.0f} MB"
     )

@@ -109,7 +109,9 @@ def on_ruled_paper(strokes, _):
 
 def on_a_dark_table(strokes, rng):
     sheet = paint(cover(strokes, size=120, pen=5), (30, 30, 60), (210, 205, 200))
-    photo = np.pad(sheet, (rng.integers(40, 120, 2), rng.integers(40, 120, 2), (0, 0)), constant_values=50)
+    photo = np.pad(
+        sheet, (rng.integers(40, 120, 2), rng.integers(40, 120, 2), (0, 0)), constant_values=50
+    )
     return as_image(np.uint8((photo + rng.normal(0, 3, photo.shape)).clip(0, 255)), "JPEG")
 
 

@@ -103,8 +103,10 @@ def _on_plain_paper(picture: np.ndarray) -> tuple[int, int, np.ndarray] | None:
     return None if is_sheet else outer
 
 
-def _inside_frame(picture: np.ndarray, left: int, top: int, ink: np.ndarray) -> tuple[int, int, np.ndarray] | None:
-    """If `ink` is a frame or a whole sheet, what is written in it. An empty one may be a square 0."""
+def _inside_frame(
+    picture: np.ndarray, left: int, top: int, ink: np.ndarray
+) -> tuple[int, int, np.ndarray] | None:
+    """If `ink` is a frame or a sheet, what is written in it. An empty one may be a square 0."""
     height, width = ink.shape
     if min(ink[0, width // 4], ink[0, -width // 4], ink[height // 4, 0]) < FAINTEST_INK:
         return None
@@ -114,7 +116,9 @@ def _inside_frame(picture: np.ndarray, left: int, top: int, ink: np.ndarray) -> 
         return None
     inset = 2 + (0 if all(solid[1:]) else solid.index(False, 1))
     left, top = left + inset, top + inset
-    inner = _plain_difference(picture[top : top + height - 2 * inset, left : left + width - 2 * inset])
+    inner = _plain_difference(
+        picture[top : top + height - 2 * inset, left : left + width - 2 * inset]
+    )
     if inner and 0 < np.count_nonzero(inner[2]) < 0.45 * height * width:
         return left + inner[0], top + inner[1], inner[2]
     return None
@@ -131,10 +135,10 @@ def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
     is_large = side > _SMALL
     if not is_large:
         ink = darkening(picture, side * 3 // 5)
-    elif (ink := _against_flat_paper(picture)) is None:
-        ink = darkening(picture, _window_for_pen(picture), shadows_go_on=True)
-    if is_large:
-        ink = _without_ruling(ink)
+    elif (flat := _against_flat_paper(picture)) is not None:
+        ink = _without_ruling(flat)
+    else:
+        ink = _without_ruling(darkening(picture, _window_for_pen(picture), shadows_go_on=True))
     counts = np.bincount(ink.ravel()).cumsum()
     typical, above = np.searchsorted(counts, (0.5 * ink.size, 0.6 * ink.size)).tolist()
     grain = (above - typical) / 0.253  # as a normal distribution's σ

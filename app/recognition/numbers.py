@@ -59,16 +59,27 @@ def read(
     for sheets in views(drawing, networks[FINDER]):
         laid_out = [(sheet, layout.find_lines(sheet.writing)) for sheet in sheets]
         has_ink = has_ink or any(sheet.writing.any() for sheet in sheets)
-        readings = [_read_sheet(sheet, written, networks[READER], classifier, kind) for sheet, written in laid_out]
+        readings = [
+            _read_sheet(sheet, written, networks[READER], classifier, kind)
+            for sheet, written in laid_out
+        ]
         if lines := max(readings, key=_evidence, default=[]):
             is_sure = all(line.confidence >= threshold for line in lines)
-            return Reading("ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines)
+            return Reading(
+                "ok" if is_sure else "uncertain", "\n".join(line.text for line in lines), lines
+            )
         if any(written for _, written in laid_out[:1]):
             break  # writing, but no number: the other polarity could only invent one
     return Reading("no_number" if has_ink else "blank", "", [])
 
 
-def _read_sheet(sheet: Sheet, written: list[layout.Line], reader: Network, classifier: Network, kind: Format | None) -> list[Line]:
+def _read_sheet(
+    sheet: Sheet,
+    written: list[layout.Line],
+    reader: Network,
+    classifier: Network,
+    kind: Format | None,
+) -> list[Line]:
     lines = []
     for line in _without_debris(sheet, written):
         found, complete = read_line(sheet, line, reader, classifier)

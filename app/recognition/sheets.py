@@ -53,14 +53,22 @@ def views(drawing: Drawing, finder: Network) -> Iterator[list[Sheet]]:
         if max(working.shape[:2]) > 200 and (size > _LARGE or not size):
             # Large writing is seen whole from further away, and a fat pen only so.
             further = _BEST / size if size else 1 / 3
-            sheets.append(_of_picture(rescale(working, further), usual.scale * further, invert, finder)[0])
+            sheets.append(
+                _of_picture(rescale(working, further), usual.scale * further, invert, finder)[0]
+            )
         elif 0 < size < _SMALL and scale < 0.8:
             closer = min(1, 2 * scale)
-            sheets.append(_of_picture(rescale(drawing.pixels, closer), closer * drawing.scale, invert, finder)[0])
+            sheets.append(
+                _of_picture(
+                    rescale(drawing.pixels, closer), closer * drawing.scale, invert, finder
+                )[0]
+            )
         yield sheets
 
 
-def _of_picture(image: np.ndarray, scale: float, invert: bool, finder: Network) -> tuple[Sheet, float]:
+def _of_picture(
+    image: np.ndarray, scale: float, invert: bool, finder: Network
+) -> tuple[Sheet, float]:
     """The sheet, and how high its writing seems to be."""
     image = paper.at_least_tiny(cv2.bitwise_not(image) if invert else image)
     dark = paper.darkening(image, _WINDOW)

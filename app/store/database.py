@@ -102,7 +102,7 @@ class Database:
                 time.sleep(0.05)
 
 
-def as_dict(row: Row[Any]) -> dict[str, Any]:
+def as_dict(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     """With plain strings for keys: msgspec refuses SQLAlchemy's subclass of them."""
     return {str(name): value for name, value in row._mapping.items()}
 

@@ -83,7 +83,7 @@ def serve(
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
-        "worker_class": "gthread",
+        "worker_class": "app.web.threads.Worker",
         "threads": _THREADS,
         "keepalive": 5,
         "loglevel": "warning",

@@ -90,4 +90,4 @@ def test_warping_keeps_each_image_s_ink_to_itself():
     images[::2] = 0
     warped = warp(np.random.default_rng(0), images, 1)
     assert np.mean(warped[::2].any(axis=(1, 2))) < 0.02
-    assert warped[1::2].sum() == pytest.approx(images.sum(), rel=0.05)
+    assert warped[1::2].mean() == pytest.approx(images[1::2].mean(), rel=0.05)

@@ -53,7 +53,8 @@ def strongest_channel(image: np.ndarray) -> np.ndarray:
     return cv2.max(cv2.max(red, green), blue)
 
 
-def is_light_on_dark(grey: np.ndarray) -> bool:
+def is_light_on_dark(grey: np.ndarray, is_page: bool = False) -> bool:
+    """A page has fine writing, so it is looked at closer than one large digit."""
     if max(grey.shape) <= 64:
         # In a tight crop ink can outweigh paper, but it leaves the corners free.
         darkest, lightest = cv2.minMaxLoc(grey)[:2]
@@ -62,8 +63,8 @@ def is_light_on_dark(grey: np.ndarray) -> bool:
         if corners[2] <= darkest + slack or corners[1] >= lightest - slack:
             return corners[2] <= darkest + slack
     else:
-        grey = rescale(grey, min(_THUMBNAIL / max(grey.shape), 1))
-    window = max(grey.shape) // 2 | 1
+        grey = rescale(grey, min((_WORKING_SIDE if is_page else _THUMBNAIL) / max(grey.shape), 1))
+    window = min(max(grey.shape) // 2, 21 if is_page else _THUMBNAIL) | 1
     around, square = cv2.medianBlur(grey, window), np.ones((window // 2 | 1,) * 2, np.uint8)
     bare = cv2.medianBlur(grey, window // 5 | 1)
     # Ink stands out from its surroundings and is narrow; a sheet's corner only stands out.

@@ -132,7 +132,7 @@ def _numbers_among(found: list[Found], height: float, kind: Format | None) -> li
             character.text = UNKNOWN
     gaps = [after.span[0] - before.span[1] for before, after in zip(found, found[1:], strict=False)]
     usual = sorted(gaps)[(len(gaps) - 1) // 2] if gaps else 0
-    wide = min(max(1.7 * usual + 0.25 * height, 0.6 * height), 1.5 * height)
+    wide = min(max(1.7 * usual + 0.25 * height, 0.5 * height), 1.5 * height)
     words = [[found[0]]]
     for gap, character in zip(gaps, found[1:], strict=True):
         is_by_sign = character.text in SIGNS or words[-1][-1].text in SIGNS
@@ -157,8 +157,11 @@ def _as_number(word: list[Found]) -> list[Found]:
     match = _NUMBER.fullmatch(text)
     if not match:
         return []
-    digits, letter_count = sum(map(str.isdigit, match[1])), text.count(UNKNOWN)
-    if letter_count and digits <= min(letter_count, 2) or 2 * match[1].count(UNKNOWN) >= digits:
+    # Many letters pass for digits, as in "Hello", so real digits have to be well in the majority.
+    digits, within = sum(map(str.isdigit, match[1])), match[1].count(UNKNOWN)
+    is_label = text[: match.start(1)].endswith(".")
+    beside = (text.count(UNKNOWN) - within) * (0.5 if is_label else 1)
+    if digits < 2 * beside + 5 * within:
         return []
     return word[slice(*match.span(1))]
 

@@ -46,7 +46,7 @@ def views(drawing: Drawing, finder: Network) -> Iterator[list[Sheet]]:
     # Averaging over fractions of pixels is slow, and needless for a mild reduction.
     working = rescale(drawing.pixels, scale, smooth=scale < 0.4)
     grey = working if working.ndim == 2 else cv2.cvtColor(working, cv2.COLOR_RGB2GRAY)
-    is_inverted = cv2.mean(grey)[0] < 128 and paper.is_light_on_dark(grey)
+    is_inverted = cv2.mean(grey)[0] < 128 and paper.is_light_on_dark(grey, is_page=True)
     for invert in (is_inverted, not is_inverted):
         usual, size = _of_picture(working, scale * drawing.scale, invert, finder)
         sheets = [usual]

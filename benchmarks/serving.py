@@ -39,7 +39,7 @@ def load(bench, server, bodies, seconds, connections=8):
 
 
 def _rate(bench, server, bodies, seconds=2):
-    """The median of three, since connections fall unevenly on the workers."""
+    """The median of three, since connections may fall unevenly on the workers."""
     load(bench, server, bodies, 1)
     return statistics.median(load(bench, server, bodies, seconds)["rate"] for _ in range(3))
 

@@ -1,7 +1,9 @@
 """POST /predict, /read and /corrections."""
 
 import ipaddress
+import threading
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,11 @@ from app.web.services import Services
 blueprint = Blueprint("api", __name__)
 
 Answerer = Callable[[Drawing], object]
+
+# OpenCV and LiteRT let go of the interpreter lock in every call. For work this short, threads
+# that pass it back and forth lose more time than they would by waiting.
+_ONE_AT_A_TIME = threading.Lock()
+_SLIGHT_POINTS = 2000
 
 
 @blueprint.post("/predict")
@@ -66,7 +73,10 @@ def _answer_each(prepare: Callable[[Services, Question], Answerer]) -> Response:
             return reply(answer(drawing.from_file(file, budget)))
         instances = bodies.instances_of(question)
         if instances is None:
-            return reply(answer(drawing.from_json(question, budget)))
+            drawn = drawing.from_json(question, budget)
+            is_slight = isinstance(drawn, list) and sum(map(len, drawn)) < _SLIGHT_POINTS
+            with _ONE_AT_A_TIME if is_slight else nullcontext():
+                return reply(answer(drawn))
         if question.inside:
             raise UserError(
                 "invalid_value", "inside: works for one drawing, not for instances", 400, "inside"

@@ -105,7 +105,10 @@ def test_small_requests_get_through_a_crowd(server):
 def test_clients_that_never_hang_up_do_not_stall_a_worker(server):
     workers = wait_until(lambda: len(found := server.descendants("serve")) == 2 and found)
     with ExitStack() as stack:
-        clients = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 25)) for _ in range(100)]
+        clients = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 25))
+            for _ in range(100)
+        ]
         for client in clients:
             client.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
         assert all(client.makefile("rb").read().startswith(b"HTTP/1.1 200") for client in clients)

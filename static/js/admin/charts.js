@@ -1,6 +1,6 @@
 import { element } from "../dom.js";
 
-const [WIDTH, HEIGHT, LEFT, BOTTOM] = [320, 170, 46, 18];
+const [WIDTH, HEIGHT, LEFT, BOTTOM] = [320, 170, 56, 18];
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);

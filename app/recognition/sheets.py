@@ -20,6 +20,7 @@ _WINDOW = 41  # wider than any pen that the finder knows
 # Heights of writing, in pixels, that the finder is good at.
 _SMALL, _BEST, _LARGE = 20, 70, 110
 _STROKE_HEIGHT = 56
+_MARGIN = 8
 _STROKE_PIXELS = 6_000_000
 
 
@@ -76,14 +77,26 @@ def _of_picture(
     return Sheet(dark, writing, scale), size
 
 
-def _of_strokes(drawn: strokes.Strokes) -> Sheet:
+class Canvas(NamedTuple):
+    shape: list[int]
+    corner: list[float]  # of the strokes
+    scale: float
+
+
+def canvas_for(drawn: strokes.Strokes) -> Canvas:
+    """Sized so that the usual stroke is as high as a digit that reads well."""
     boxes = np.array([strokes.bounds(stroke) for stroke in drawn])
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     heights, extent = boxes[:, 3] - boxes[:, 1], max((high - low).max(), 1e-200)
     usual = max(np.median(heights[heights >= 0.5 * heights.max()]), extent / 150)
-    scale, margin = float(_STROKE_HEIGHT / usual), 8
+    scale = float(_STROKE_HEIGHT / usual)
     scale *= min(_STROKE_PIXELS / float(np.prod((high - low) * scale + 1)), 1) ** 0.5
-    shape = [int(side * scale) + 2 * margin for side in (high - low)[::-1]]
-    ink = strokes.draw(drawn, shape, low, scale, margin, thickness=3)
-    left, top = (low - margin / scale).tolist()
-    return Sheet(ink, ink, scale, (left, top))
+    return Canvas(
+        [int(side * scale) + 2 * _MARGIN for side in (high - low)[::-1]], low.tolist(), scale
+    )
+
+
+def _of_strokes(drawn: strokes.Strokes) -> Sheet:
+    shape, corner, scale = canvas_for(drawn)
+    ink = strokes.draw(drawn, shape, corner, scale, _MARGIN, thickness=3)
+    return Sheet(ink, ink, scale, (corner[0] - _MARGIN / scale, corner[1] - _MARGIN / scale))

@@ -1,6 +1,7 @@
 """POST /predict, /read and /corrections."""
 
 import ipaddress
+import math
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
@@ -13,7 +14,7 @@ from app import limits
 from app.errors import UserError
 from app.ink import drawing, samples
 from app.ink.drawing import Budget, Drawing
-from app.recognition import digits, formats, numbers
+from app.recognition import digits, formats, numbers, sheets
 from app.recognition.catalogue import default_network, digit_network
 from app.recognition.network import Network
 from app.recognition.relevance import relevance
@@ -64,19 +65,17 @@ def correct() -> Response:
     return reply({"status": "stored"}, 201)
 
 
-def _answer_each(prepare: Callable[[Services, Question], Answerer]) -> Response:
+def _answer_each(prepare: Callable[[Services, Question, Budget], Answerer]) -> Response:
     shared = services.current()
     with Ticket(shared.admission) as ticket:
         question, file = bodies.read_question(request._get_current_object(), ticket)  # type: ignore[attr-defined]
-        answer, budget = prepare(shared, question), Budget(ticket.reserve_pixels)
+        budget = Budget(ticket.reserve_pixels)
+        answer = prepare(shared, question, budget)
         if file is not None:
             return reply(answer(drawing.from_file(file, budget)))
         instances = bodies.instances_of(question)
         if instances is None:
-            drawn = drawing.from_json(question, budget)
-            is_slight = isinstance(drawn, list) and sum(map(len, drawn)) < _SLIGHT_POINTS
-            with _ONE_AT_A_TIME if is_slight else nullcontext():
-                return reply(answer(drawn))
+            return reply(answer(drawing.from_json(question, budget)))
         if question.inside:
             raise UserError(
                 "invalid_value", "inside: works for one drawing, not for instances", 400, "inside"
@@ -92,7 +91,7 @@ def _answer_each(prepare: Callable[[Services, Question], Answerer]) -> Response:
         return reply({"predictions": predictions})
 
 
-def _predictor(shared: Services, question: Question) -> Answerer:
+def _predictor(shared: Services, question: Question, _: Budget) -> Answerer:
     # Looked up once, so that a promotion cannot change the weights in the middle of a batch.
     network, referee = (
         digit_network(shared.networks, question.model),
@@ -101,8 +100,10 @@ def _predictor(shared: Services, question: Question) -> Answerer:
     others = {name: digit_network(shared.networks, name, "models") for name in question.models}
 
     def answer(drawn: Drawing) -> object:
-        form = drawing.normalise(drawn)
-        main = digits.answer(form, network, referee, question.threshold)
+        is_slight = isinstance(drawn, list) and sum(map(len, drawn)) < _SLIGHT_POINTS
+        with _ONE_AT_A_TIME if is_slight else nullcontext():
+            form = drawing.normalise(drawn)
+            main = digits.answer(form, network, referee, question.threshold)
         shared.metrics.answers(main.model, main.status).inc()
         if not (others or question.seen or question.inside):
             return main
@@ -139,10 +140,16 @@ def _inside(form: np.ndarray, network: Network, others: Mapping[str, Network]) -
     }
 
 
-def _reader(shared: Services, question: Question) -> Answerer:
+def _reader(shared: Services, question: Question, budget: Budget) -> Answerer:
     kind = None if question.format is None else formats.parse(question.format)
     networks, classifier = dict(shared.networks), digit_network(shared.networks, question.model)
-    return lambda drawn: numbers.read(drawn, networks, kind, question.threshold, classifier)
+
+    def answer(drawn: Drawing) -> object:
+        if isinstance(drawn, list) and drawn:  # a few scattered points can span a large sheet
+            budget.spend(pixels=math.prod(sheets.canvas_for(drawn).shape))
+        return numbers.read(drawn, networks, kind, question.threshold, classifier)
+
+    return answer
 
 
 def _client() -> str:

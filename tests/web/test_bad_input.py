@@ -94,6 +94,13 @@ def test_a_batch_has_a_budget_of_pixels(client):
     ] * 4 + ["over_budget"]
 
 
+def test_scattered_strokes_count_against_the_budget(client, monkeypatch):
+    monkeypatch.setattr(limits, "BATCH_PIXELS", 10_000_000)
+    scattered = {"strokes": [[[0, 0]], [[900, 900]]]}
+    first, second = client.post("/read", json={"instances": [scattered] * 2}).json["predictions"]
+    assert (first["status"], second["error"]["code"]) == ("no_number", "over_budget")
+
+
 def test_a_fifty_megapixel_photo_is_read(client):
     photo = Image.fromarray(paint(cover(SEVEN), paper=(200, 195, 185))).resize((8160, 6144))
     assert client.post("/predict", data=file_of(np.asarray(photo), "JPEG")).json["digit"] == 7

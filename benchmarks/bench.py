@@ -68,6 +68,11 @@ class Bench:
     def inkdigit(self, name="served"):
         return Server(self.environment(name), quiet=True)
 
-    def run(self, *command):
-        options = {"env": self.environment(), "check": True, "capture_output": True, "text": True}
+    def run(self, *command, store="no-store"):
+        options = {
+            "env": self.environment(store),
+            "check": True,
+            "capture_output": True,
+            "text": True,
+        }
         return subprocess.run([str(word) for word in command], **options).stdout

@@ -50,6 +50,9 @@ def command_line(bench):
         lambda: bench.run(sys.executable, BASELINES / "keras_script.py", folder / "0.png"), 3
     )
     yield time_row("`inkdigit predict`, one file", ours, "Keras script", theirs)
+    bench.run(INKDIGIT, "versions", store="stored")
+    ours = median_time(lambda: bench.run(INKDIGIT, "predict", folder / "0.png", store="stored"))
+    yield time_row("The same, with live versions from a data folder", ours, "Keras script", theirs)
     two, one = (
         median_time(lambda c=cores: bench.run("taskset", "-c", c, INKDIGIT, "predict", folder), 1)
         for cores in ("0,1", "0")

@@ -42,7 +42,7 @@ def to_98_percent(_):
     theirs, their_best = time.perf_counter() - began, max(history.history["val_accuracy"])
 
     recipe = structs.replace(
-        recipes.SHIPPED["bpcnn"], epochs=6, epoch_size=55_000, styles=0, noise=0
+        recipes.SHIPPED["bpcnn"], epochs=24, epoch_size=55_000, styles=0, noise=0
     )
     keras.utils.set_random_seed(0)
     model, began = networks.bpcnn(), time.perf_counter()

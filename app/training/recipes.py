@@ -45,7 +45,7 @@ SHIPPED = {
         epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 90, 0.002, 32, weight_decay=0.05, epoch_size=20_000, fresh=0.3,
+        "shipped", "muon", 60, 0.0016, 32, weight_decay=0.05, epoch_size=20_000, fresh=0.3,
     ),
     "inkfinder": Recipe(
         "shipped", "muon", 32, 0.003, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
@@ -67,7 +67,7 @@ def presets(model: str) -> dict[str, Recipe]:
         name=FINE_TUNE,
         epochs=6,
         epoch_size=shipped.epoch_size // 5,
-        learning_rate=shipped.learning_rate / 20,
+        learning_rate=round(shipped.learning_rate / 20, 9),
         warp=shipped.warp / 2,
         fresh=0.5,
     )

@@ -16,29 +16,66 @@ from app.training.handwriting.skeletons import DIGITS, LETTERS
 
 HEIGHT = 64
 DIGIT_HEIGHT = 46
-WORD, DOODLE = "w", "d"  # in a text: any one letter; a doodle
+# In a text, these stand for any character of their kind.
+LETTER, LOOKALIKE, CURRENCY, DOODLE = "wocd"
 
-_LETTERS = [
-    options
-    for name, options in LETTERS.items()
-    if name.isascii() and name.isalpha() and len(name) == 1 and name != "X"
-]
-# These pass for digits on their own, and are letters only by their company.
-_LOOKALIKES = [DIGITS[0][0], DIGITS[0][3], DIGITS[1][0], DIGITS[5][3], DIGITS[6][8], DIGITS[9][9]]
-
-_READ_AS = {WORD: "?", DOODLE: "?", "=": "-"}  # a double dash closes an amount as a single one does
+# For each kind, its printed forms and its skeletons.
+_NOT_DIGITS = {
+    LETTER: (
+        "ACEFHKLMNPRTUVWYaaacdeeeefhkmnnnprrrttuvwy#%&:",
+        [form for name in "ACEFHKLMNRTUVWYadefhmnprtu" for form in LETTERS[name]],
+    ),
+    # These pass for digits on their own, and are letters only by their company.
+    LOOKALIKE: (
+        "oooOllsssSIgbiiiBD",
+        [DIGITS[0][0], DIGITS[0][3], DIGITS[1][0], DIGITS[5][3], DIGITS[6][8], LETTERS["B"][0]],
+    ),
+    CURRENCY: (
+        "$",
+        [
+            "54,20 26,12 6,26 18,46 48,58 50,80 26,90 0,80 | 30,0 28,104",
+            "54,20 26,12 6,26 18,46 48,58 50,80 26,90 0,80 | 22,0 20,104 | 38,0 36,104",
+            "0,0 32,42! 64,0 | 32,42 32,100 | 8,50 56,50 | 8,70 56,70",
+            "70,10 40,2 14,46 36,96 70,90 | 0,40 52,40 | 0,60 48,60",
+            "56,14 36,0 20,24 22,66 4,98! 64,98 | 2,52 46,52",
+        ],
+    ),
+}
+# A double dash closes an amount as a single one does.
+_READ_AS = dict.fromkeys((*_NOT_DIGITS, DOODLE), "?") | {"=": "-"}
 # Forms that appear when a number is written in one go.
 _HURRIED = {
-    "1": ["0,96 26,56 50,0! 42,50 36,100", "0,62 22,36 30,6 22,2 18,50 22,100"],
+    "1": [
+        "0,96 26,56 50,0! 42,50 36,100",
+        "0,62 22,36 30,6 22,2 18,50 22,100",
+        "0,48 14,40 26,14 24,0 12,12 10,30 20,30 14,66 6,100",  # a loop at the top
+        "0,70 18,44 34,6 30,2 22,46 16,92 28,98",
+    ],
     "2": [
         "16,44 4,30 16,4 38,4 40,40 10,92 0,88 14,78 60,98",
         "20,26 8,30 10,6 36,0 42,22 8,80 14,100 56,88",
+        "30,36 8,44 0,24 20,2 48,8 44,46 14,88 2,86 16,78 40,96 64,92",  # like a Q
+        "44,16 30,0 6,14 8,36 36,34 44,20! 30,60 4,92! 30,92 62,98",
     ],
-    "4": ["24,0 10,40 0,64! 30,56 46,44! 42,70 40,100", "10,0 4,40 0,70! 34,58 | 40,40 36,100"],
-    "5": ["0,86 10,100 26,84 22,46 30,12! 56,4 84,0", "12,8 14,44 30,66 20,100 0,90 | 14,10 70,0"],
+    "4": [
+        "24,0 10,40 0,64! 30,56 46,44! 42,70 40,100",
+        "10,0 4,40 0,70! 34,58 | 40,40 36,100",
+        "14,0 8,44 0,84! 16,60 42,50! 42,76 42,100",  # like an h
+        "10,0 6,40 0,66! 48,62 | 44,28 42,100",
+    ],
+    "5": [
+        "0,86 10,100 26,84 22,46 30,12! 56,4 84,0",
+        "12,8 14,44 30,66 20,100 0,90 | 14,10 70,0",
+        "0,62 12,100! 22,50 30,8! 84,2",  # like a root sign
+    ],
     "7": ["0,14 10,2 44,0! 30,50 18,100 | 4,52 62,44", "4,4 60,2 | 36,2 24,100 | 8,52 56,46"],
     "8": ["50,0 20,14 28,50 26,90 6,98 4,76 36,36 66,8"],
-    "9": ["40,26 14,36 2,18 24,0 46,10 36,50 16,100", "44,12 26,0 6,16 16,34 44,22! 34,60 26,100"],
+    "9": [
+        "40,26 14,36 2,18 24,0 46,10 36,50 16,100",
+        "44,12 26,0 6,16 16,34 44,22! 34,60 26,100",
+        "16,40 42,32 46,8 22,0 2,16 10,42 20,68 18,100",  # the loop runs the other way
+        "22,42 46,28 42,4 14,4 2,26 22,44 34,68 26,100",
+    ],
 }
 
 
@@ -68,9 +105,15 @@ def random_text(rng: Generator) -> str:
             return digits(0, 4) + "-" + digits(1, 4)
         if kind < 0.85:
             return digits(2, 6) + "X"
-        if kind < 0.9:
+        if kind < 0.875:
             return digits(1, 3) + digits(1, 1) * int(rng.integers(2, 5))
-        return WORD * int(rng.integers(1, 7)) if kind < 0.97 else DOODLE
+        if kind < 0.93:
+            label = pick(rng, [CURRENCY, CURRENCY, CURRENCY, LETTER + LOOKALIKE + ".", ""])
+            return label + digits(1, 4) + ("" if label else LETTER * int(rng.integers(1, 3)))
+        if kind < 0.985:
+            others = rng.choice([LETTER, LETTER, LOOKALIKE], rng.integers(0, 7))
+            return "".join(rng.permutation([LETTER, *others])) if len(others) > 1 else LETTER
+        return DOODLE
 
     return " ".join(token() for _ in range(6))
 
@@ -98,8 +141,7 @@ class Writer:
             if character == " ":
                 edge, last_end = edge + rng.uniform(22, 60), None
                 continue
-            in_word = WORD * 3 in text[max(index - 2, 0) : index + 3] and text[index - 1] == WORD
-            glyph, middle = self._glyph(character, in_word and index % 3 == 0)
+            glyph, middle = self._glyph(character)
             rows, columns = glyph.shape
             left = max(round(edge), 0)
             if left + columns > width:
@@ -124,7 +166,7 @@ class Writer:
             )
         return Line(ink, characters)
 
-    def _glyph(self, character: str, may_look_like_digit: bool) -> tuple[np.ndarray, float]:
+    def _glyph(self, character: str) -> tuple[np.ndarray, float]:
         """The character's ink, and how far its middle lies below the line's."""
         rng = self._rng
         height = DIGIT_HEIGHT * np.exp(rng.normal(-0.03, 0.08) * self._unrest)
@@ -132,19 +174,14 @@ class Writer:
             return self._sign(character)
         if character == DOODLE:
             return self._drawn(doodle(rng), height), 0
-        if character == WORD:
+        if character in _NOT_DIGITS:
+            printed_forms, skeletons = _NOT_DIGITS[character]
             if self._is_printed:
-                letters = (
-                    printed.LETTERS.replace("X", "").replace("x", "$:")
-                    + "oOlsSIgbiBD" * may_look_like_digit
-                )
-                return self._typeset(pick(rng, list(letters)))
-            skeleton = pick(
-                rng,
-                _LOOKALIKES if may_look_like_digit and rng.random() < 0.6 else pick(rng, _LETTERS),
-            )
-            height *= pick(rng, [1, 1, 0.65])
-            return self._drawn(write(rng, skeleton), height), (DIGIT_HEIGHT - height) / 2
+                return self._typeset(pick(rng, list(printed_forms)))
+            height *= 1 if character == CURRENCY else pick(rng, [1, 1, 0.65])
+            return self._drawn(write(rng, pick(rng, skeletons)), height), (
+                DIGIT_HEIGHT - height
+            ) / 2
         if self._is_printed:
             return self._typeset(character)
         if character == "X":
@@ -153,7 +190,7 @@ class Writer:
             height *= self._zero_size * (rng.uniform(0.7, 0.95) if rng.random() < 0.15 else 1)
         middle = rng.uniform(-0.4, 0.5) * max(DIGIT_HEIGHT - height, 0)
         if self._source == "styles":
-            if character in _HURRIED and rng.random() < 0.12:
+            if character in _HURRIED and rng.random() < 0.2:
                 return self._drawn(write(rng, pick(rng, _HURRIED[character])), height), middle
             return self._drawn(write_digit(rng, int(character)), height), middle
         return self._copied(int(character), height), middle

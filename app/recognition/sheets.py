@@ -47,8 +47,7 @@ def views(drawing: Drawing, finder: Network) -> Iterator[list[Sheet]]:
     # Averaging over fractions of pixels is slow, and needless for a mild reduction.
     working = rescale(drawing.pixels, scale, smooth=scale < 0.4)
     grey = working if working.ndim == 2 else cv2.cvtColor(working, cv2.COLOR_RGB2GRAY)
-    is_inverted = cv2.mean(grey)[0] < 128 and paper.is_light_on_dark(grey, is_page=True)
-    for invert in (is_inverted, not is_inverted):
+    for invert in _polarities(grey):
         usual, size = _of_picture(working, scale * drawing.scale, invert, finder)
         sheets = [usual]
         if max(working.shape[:2]) > 200 and (size > _LARGE or not size):
@@ -65,6 +64,17 @@ def views(drawing: Drawing, finder: Network) -> Iterator[list[Sheet]]:
                 )[0]
             )
         yield sheets
+
+
+def _polarities(grey: np.ndarray) -> Iterator[bool]:
+    """Whether to invert. Never without a sign of light ink: inverted squares pass for zeros."""
+    is_bright = cv2.mean(grey)[0] >= 128
+    if is_bright:
+        yield False
+    if paper.is_light_on_dark(grey, is_page=True):
+        yield True
+    if not is_bright:
+        yield False
 
 
 def _of_picture(

@@ -72,7 +72,8 @@ def find_lines(writing: np.ndarray) -> list[Line]:
             line = Line(
                 x[pixels], y[pixels], along[pixels], own, boxes[members], tilt, height, middle
             )
-            lines.append(_upright(line, across[pixels]))
+            if not _is_solid(line):
+                lines.append(_upright(line, across[pixels]))
     return _in_reading_order(lines)
 
 
@@ -109,6 +110,12 @@ def _sharpness(trials: np.ndarray, grain: float) -> np.ndarray:
     bins += (np.arange(len(trials), dtype=np.int32) * width + 4)[:, None]
     counts = np.bincount(bins.ravel(), minlength=len(trials) * width).reshape(-1, width)
     return np.asarray((cv2.blur(counts.astype(np.float32), (4, 1)) ** 2).sum(axis=1))
+
+
+def _is_solid(line: Line) -> bool:
+    """A bar with no paper showing through is a table's edge or a blacked-out field."""
+    length = np.ptp(line.along)
+    return bool(length > line.height and len(line.x) > 0.85 * length * line.height)
 
 
 def _upright(line: Line, across: np.ndarray) -> Line:

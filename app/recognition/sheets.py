@@ -67,7 +67,7 @@ def views(drawing: Drawing, finder: Network) -> Iterator[list[Sheet]]:
 
 
 def _polarities(grey: np.ndarray) -> Iterator[bool]:
-    """Whether to invert. Never without a sign of light ink: inverted squares pass for zeros."""
+    """Whether to invert. Only on a sign of light ink, or the holes in letters become marks."""
     is_bright = cv2.mean(grey)[0] >= 128
     if is_bright:
         yield False

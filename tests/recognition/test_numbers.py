@@ -112,6 +112,12 @@ def test_empty_paper_says_so(networks):
     )
 
 
+def test_a_solid_bar_is_no_row_of_zeros(networks):
+    page = np.full((120, 400), 255, np.uint8)
+    page[50:70, 30:370] = 20
+    assert text_of(networks, page) == ""
+
+
 def test_boxes_are_in_the_input_s_coordinates(networks):
     strokes = [stroke * 0.01 + (7, -3) for stroke in pages.penned("27")]
     (line,) = numbers.read(strokes, networks).lines

@@ -37,6 +37,10 @@ def bounds(points: np.ndarray) -> tuple[float, float, float, float]:
     return left, top, right, bottom
 
 
+def boxes_of(strokes: Strokes) -> np.ndarray:
+    return np.array([bounds(stroke) for stroke in strokes])
+
+
 def draw(
     strokes: Strokes,
     shape: Sequence[int],
@@ -54,11 +58,11 @@ def draw(
 
 
 def _without_strays(strokes: Strokes) -> Strokes:
-    boxes = np.array([bounds(stroke) for stroke in strokes])
+    boxes = boxes_of(strokes)
     extents = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     if len(strokes) > 7 and np.median(extents) == 0:
         strokes = _join_dots(strokes)
-        boxes = np.array([bounds(stroke) for stroke in strokes])
+        boxes = boxes_of(strokes)
         extents = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     kept = own_marks(boxes, int(extents.argmax()))
     return [stroke for stroke, keep in zip(strokes, kept, strict=True) if keep]

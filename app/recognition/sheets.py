@@ -95,7 +95,7 @@ class Canvas(NamedTuple):
 
 def canvas_for(drawn: strokes.Strokes) -> Canvas:
     """Sized so that the usual stroke is as high as a digit that reads well."""
-    boxes = np.array([strokes.bounds(stroke) for stroke in drawn])
+    boxes = strokes.boxes_of(drawn)
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     heights, extent = boxes[:, 3] - boxes[:, 1], max((high - low).max(), 1e-200)
     usual = max(np.median(heights[heights >= 0.5 * heights.max()]), extent / 150)

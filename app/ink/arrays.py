@@ -7,7 +7,7 @@ import numpy as np
 
 from app import limits
 from app.errors import UserError, invalid
-from app.ink.files import without_alpha
+from app.ink.alpha import without_alpha
 from app.ink.normal_form import SIDE
 from app.ink.strokes import Strokes
 

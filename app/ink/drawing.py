@@ -92,10 +92,7 @@ def from_json(sent: Sent, budget: Budget | None = None) -> Drawing:
 
 
 def from_file(content: bytes, budget: Budget | None = None) -> Picture:
-    image = files.open_file(content)
-    if budget:
-        budget.spend(pixels=image.width * image.height)
-    return files.decode(image)
+    return files.decode(content, budget.spend if budget else None)
 
 
 def normalise(drawing: Drawing) -> np.ndarray | None:

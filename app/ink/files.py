@@ -3,22 +3,29 @@
 import io
 import struct
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 import cv2
+import kornia_rs
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL.ExifTags import Base
 
 from app import limits
 from app.errors import UserError
+from app.ink.alpha import without_alpha
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 SUFFIXES = frozenset(".png .jpg .jpeg .jfif .webp .bmp .gif .tif .tiff .avif .heic .heif".split())
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
 # Larger pictures are reduced as they are decoded; no digit needs more.
 _WORKING_PIXELS = 2_500_000
+_BAND = 64  # rows, once reduced
+_PLAIN_MODES: dict[object, str] = {"L": "mono", "RGB": "rgb", "RGBA": "rgba"}  # as stored
+_ANNOTATIONS = frozenset(("transparency", "exif", "xmp"))
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 
 # Our own limit is lower, and odd metadata is no concern of the person drawing.
@@ -30,63 +37,74 @@ class Picture(NamedTuple):
     scale: float = 1.0  # of the original, after its EXIF turn
 
 
-def open_file(content: bytes) -> Image.Image:
-    """Reads the header alone, so that the size is known before anything is unpacked."""
+def decode(content: bytes, spend: Callable[[int], None] | None = None) -> Picture:
+    """`spend` is told the number of pixels before any is unpacked, and may refuse by raising."""
     try:
         image = _identify(content)
+        count, side = image.width * image.height, max(image.size)
+        if count > limits.PICTURE_PIXELS or side > limits.PICTURE_SIDE:
+            raise _too_large()
+        if spend:
+            spend(count)
+        pixels = _plain_png(image, content)
+        if pixels is None:
+            pixels = _unpacked(image)
     except Image.DecompressionBombError:
         raise _too_large() from None
     except _DAMAGE as error:
-        raise _damaged(error) from None
-    if image.width * image.height > limits.PICTURE_PIXELS or max(image.size) > limits.PICTURE_SIDE:
-        raise _too_large()
-    return image
+        message = f"image: the file is truncated or damaged ({error})"
+        raise UserError("damaged_image", message) from None
+    return Picture(without_alpha(pixels), max(pixels.shape[:2]) / side)
 
 
-def decode(image: Image.Image) -> Picture:
-    side = max(image.size)
-    shrink = (image.width * image.height / _WORKING_PIXELS) ** 0.5
+def _plain_png(image: ImageFile.ImageFile, content: bytes) -> np.ndarray | None:
+    """What a canvas saves. Kornia is six times as fast, but keeps other threads waiting."""
+    mode = _PLAIN_MODES.get(image.tile[0].args) if image.format == "PNG" and image.tile else None
+    is_annotated = b"eXIf" in content or not _ANNOTATIONS.isdisjoint(image.info)
+    if not mode or is_annotated or image.width * image.height > _WORKING_PIXELS:
+        return None
     try:
-        if shrink >= 2:
-            image.draft(None, (int(image.width / shrink) or 1, int(image.height / shrink) or 1))
-        image.load()
-        if "exif" in image.info or "xmp" in image.info:
-            # A broken EXIF block leaves the picture as it is stored.
-            with suppress(*_DAMAGE):
-                ImageOps.exif_transpose(image, in_place=True)
-        image = _eight_bit(image)
-        factor = int((image.width * image.height / _WORKING_PIXELS) ** 0.5)
-        if factor > 1:
-            image = image.reduce(factor)
-    except _DAMAGE as error:
-        raise _damaged(error) from None
-    return Picture(without_alpha(np.asarray(image)), max(image.size) / side)
+        pixels = np.asarray(kornia_rs.io.decode_image_png_u8(content, image.size[::-1], mode))
+    except Exception:  # the only kind it raises; Pillow forgives more, and names the rest
+        return None
+    return pixels[..., 0] if mode == "mono" else pixels
 
 
-def without_alpha(pixels: np.ndarray) -> np.ndarray:
-    if pixels.ndim == 2 or pixels.shape[2] == 3:
+def _unpacked(image: Image.Image) -> np.ndarray:
+    shrink = (image.width * image.height / _WORKING_PIXELS) ** 0.5
+    if shrink >= 2:
+        image.draft(None, (int(image.width / shrink) or 1, int(image.height / shrink) or 1))
+    image.load()
+    working = _reduced(image, int((image.width * image.height / _WORKING_PIXELS) ** 0.5))
+    if "exif" in image.info or "xmp" in image.info:
+        with suppress(*_DAMAGE):  # a broken EXIF block leaves the picture as it is stored
+            working.getexif()[Base.Orientation] = image.getexif().get(Base.Orientation, 1)
+            ImageOps.exif_transpose(working, in_place=True)
+    pixels = np.asarray(working)
+    if working.mode != "F":
         return pixels
-    *colours, alpha = cv2.split(pixels)
-    clearest, most_solid = cv2.minMaxLoc(alpha)[:2]
-    if clearest == most_solid:
-        is_grey = all(cv2.norm(colours[0], other, cv2.NORM_INF) == 0 for other in colours[1:])
-        return colours[0] if is_grey else cv2.merge(colours)
-    solid = cv2.threshold(alpha, (clearest + most_solid) / 2, 255, cv2.THRESH_BINARY)[1]
-    ranges = [cv2.minMaxLoc(colour, solid)[:2] for colour in colours]
-    if all(high - low < 32 for low, high in ranges):
-        return alpha  # one colour, so the shape is all in the alpha channel
-    _, _, width, height = cv2.boundingRect(solid)
-    colour = cv2.merge(colours).reshape(*alpha.shape, -1)
-    typical = np.median(colour[solid > 0], axis=0)
-    if cv2.countNonZero(solid) > 0.7 * width * height:
-        backdrop = typical  # a sheet with clear margins or corners
-    else:
-        backdrop = np.full_like(typical, 0 if typical.min() > 200 > max(ranges)[0] > 96 else 255)
-    cover = alpha.astype(np.float32) / 255
-    return cv2.blendLinear(colour, np.full_like(colour, backdrop), cover, 1 - cover)
+    # Files fill 1, 4,095 or 65,535 alike, so the peak sets the scale.
+    return cv2.convertScaleAbs(pixels, alpha=255 / (float(pixels.max()) or 1))
 
 
-def _identify(content: bytes) -> Image.Image:
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Band by band, since each conversion of a whole picture would add its size in memory."""
+    if factor <= 1:
+        return _in_common_mode(image)
+    tops = range(0, image.height, _BAND * factor)
+    bands = (image.crop((0, top, image.width, min(top + tops.step, image.height))) for top in tops)
+    return Image.fromarray(np.vstack([_in_common_mode(band).reduce(factor) for band in bands]))
+
+
+def _in_common_mode(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # convert() would clip these to eight bits
+        return Image.fromarray(np.nan_to_num(np.array(image, np.float32), copy=False))
+    is_grey = image.mode in ("1", "L", "LA")
+    mode = ("L" if is_grey else "RGB") + ("A" if image.has_transparency_data else "")
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _identify(content: bytes) -> ImageFile.ImageFile:
     with suppress(UnidentifiedImageError):
         return Image.open(io.BytesIO(content), formats=FORMATS)
     if content[4:8] == b"ftyp" and content[8:12] in _HEIC_BRANDS:
@@ -109,25 +127,9 @@ def _register_heic() -> None:
     pillow_heif.register_heif_opener()
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):
-        # convert() would clip. Files fill 1, 4,095 or 65,535 alike, so the peak sets the scale.
-        values = np.asarray(image)
-        if image.mode in ("I", "F", "I;16B"):
-            values = np.nan_to_num(values.astype(np.float32), copy=False)
-        return Image.fromarray(cv2.convertScaleAbs(values, alpha=255 / (float(values.max()) or 1)))
-    is_grey = image.mode in ("1", "L", "LA")
-    mode = ("L" if is_grey else "RGB") + ("A" if image.has_transparency_data else "")
-    return image if image.mode == mode else image.convert(mode)
-
-
 def _too_large() -> UserError:
     return UserError(
         "image_too_large",
         f"image: more than {limits.PICTURE_PIXELS:,} pixels, or {limits.PICTURE_SIDE:,} on a side",
         413,
     )
-
-
-def _damaged(error: Exception) -> UserError:
-    return UserError("damaged_image", f"image: the file is truncated or damaged ({error})")

@@ -111,8 +111,8 @@ def linereader() -> keras.Model:
         layers.ZeroPadding2D((0, 1)),
         *convolution(128, (4, 3), 1, "valid"),  # 1 × w/4
     )
-    for reach in (5, 5):  # neighbours tell a 0 from the O in a word
-        columns = columns + _chain(columns, *convolution(64, 1), *convolution(128, (1, reach)))
+    for _ in range(3):  # neighbours tell a 0 from the O in a word
+        columns = columns + _chain(columns, *convolution(64, 1), *convolution(128, (1, 5)))
     classes = len(strips.ALPHABET) + 1
     logits = _chain(
         columns, layers.Conv2D(2 * classes, 1), layers.Reshape((-1, classes), name="logits")

@@ -41,11 +41,11 @@ SHIPPED = {
         epoch_size=100_000, styles=0.3, noise=0.04, warp=0.75, fresh=0.1,
     ),
     "deepcnn": Recipe(
-        "shipped", "muon", 70, 0.0018, 128, weight_decay=0.05,
+        "shipped", "muon", 80, 0.0018, 128, weight_decay=0.05,
         epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 60, 0.0016, 32, weight_decay=0.05, epoch_size=20_000, fresh=0.3,
+        "shipped", "muon", 130, 0.0013, 32, weight_decay=0.04, epoch_size=20_000, fresh=0.33,
     ),
     "inkfinder": Recipe(
         "shipped", "muon", 32, 0.003, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,

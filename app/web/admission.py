@@ -1,5 +1,6 @@
 """Bounds a worker's memory: large requests take turns, and small ones never wait for them."""
 
+import ctypes
 import threading
 from contextlib import ExitStack
 
@@ -11,10 +12,14 @@ _BODY_BYTES_AT_ONCE = 2 * limits.BODY_BYTES + 2**20
 _HEAVY_PIXELS = 300_000
 _MOST_WAITING = 16
 _PATIENCE = 15  # seconds
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 class Admission:
     def __init__(self) -> None:
+        # glibc gives threads heaps of their own, and each would keep one large picture's worth.
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 1)
         self._lock = threading.Lock()
         self._body_bytes = 0
         self._queue = threading.BoundedSemaphore(_MOST_WAITING)

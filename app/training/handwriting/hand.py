@@ -18,15 +18,17 @@ def pick(rng: Generator, options: list[T]) -> T:
     return options[rng.integers(len(options))]
 
 
-def write_digit(rng: Generator, digit: int) -> Strokes:
+def write_digit(rng: Generator, digit: int, sway: float = 1) -> Strokes:
+    if digit == 0 and rng.random() < 0.45:
+        return with_tremor(rng, distort(rng, [_oval(rng)], 0.8, sway))
     skeleton = pick(rng, DIGITS[digit])
     while skeleton.startswith("~") and rng.random() > _RARE:
         skeleton = pick(rng, DIGITS[digit])
     # A 1 that leans or widens too far becomes a 7, and generated classes must stay apart.
-    return write(rng, skeleton, freedom=0.8 if digit == 1 else 1)
+    return write(rng, skeleton, 0.8 if digit == 1 else 1, sway)
 
 
-def write(rng: Generator, skeleton: str, freedom: float = 1) -> Strokes:
+def write(rng: Generator, skeleton: str, freedom: float = 1, sway: float = 1) -> Strokes:
     """Strokes about 100 high."""
     care = freedom * rng.uniform(0.5, 1.4)
     strokes = [
@@ -41,7 +43,7 @@ def write(rng: Generator, skeleton: str, freedom: float = 1) -> Strokes:
         and np.hypot(*(strokes[1][0] - strokes[0][-1])) < 50
     ):
         strokes = [np.concatenate(strokes[:2]), *strokes[2:]]  # the pen was not lifted
-    return with_tremor(rng, distort(rng, strokes, care))
+    return with_tremor(rng, distort(rng, strokes, care, sway))
 
 
 @cache
@@ -54,14 +56,14 @@ def spline(count: int) -> np.ndarray:
     return np.vstack([*spans, points[-1:]])
 
 
-def distort(rng: Generator, strokes: Strokes, strength: float) -> Strokes:
-    """Changes the proportions, bends, slants and turns the whole figure."""
+def distort(rng: Generator, strokes: Strokes, strength: float, sway: float = 1) -> Strokes:
+    """Bends the figure, and changes its width, slant and turn. In one line, these sway less."""
     points = np.concatenate(strokes)
     points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     waves = np.sin(points @ rng.normal(0, 0.028, (2, 3)) + rng.uniform(0, 2 * np.pi, 3))
     points = points + waves @ rng.normal(0, 3.6 * strength, (3, 2))
-    width = np.exp(rng.normal(0.04, 0.24 * min(strength, 1)))
-    slant, turn = rng.normal(0.08, 0.19), rng.normal(0, 0.09)
+    width = np.exp(rng.normal(0.04, 0.24 * min(strength, 1) * sway))
+    slant, turn = rng.normal(0.08, 0.19 * sway), rng.normal(0, 0.09 * sway)
     points = points @ np.array([[width, turn], [-slant - turn, 1]])
     return np.split(points, np.cumsum([len(stroke) for stroke in strokes[:-1]], dtype=int))
 
@@ -75,6 +77,16 @@ def with_tremor(rng: Generator, strokes: Strokes) -> Strokes:
         step = rng.integers(3, 6)
         return [np.vstack((stroke[:-1:step], stroke[-1:])) for stroke in strokes]
     return strokes
+
+
+def _oval(rng: Generator) -> np.ndarray:
+    """A 0 in one sweep, whose ends seldom meet: they overlap, cross, or pass each other."""
+    share = np.linspace(0, 1, 36)
+    angles = rng.normal(-1.35, 0.7) - share * rng.uniform(6, 7.7)
+    landing, leaving = rng.normal(-0.12, 0.2), rng.normal(-0.03, 0.17)
+    radii = 1 + max(landing, -0.55) * (1 - share) ** 6 + leaving * share**6
+    width = 50 * rng.uniform(0.5, 1.1)
+    return np.column_stack((width * radii * np.cos(angles), 50 * radii * np.sin(angles)))
 
 
 @cache

@@ -93,7 +93,8 @@ def _reduced(image: Image.Image, factor: int) -> Image.Image:
         return _in_common_mode(image)
     tops = range(0, image.height, _BAND * factor)
     bands = (image.crop((0, top, image.width, min(top + tops.step, image.height))) for top in tops)
-    return Image.fromarray(np.vstack([_in_common_mode(band).reduce(factor) for band in bands]))
+    reduced = [np.asarray(_in_common_mode(band).reduce(factor)) for band in bands]
+    return Image.fromarray(np.vstack(reduced))
 
 
 def _in_common_mode(image: Image.Image) -> Image.Image:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from statistics import fmean
 from typing import Literal
 
 import msgspec
@@ -11,12 +12,12 @@ import numpy as np
 from app.ink import layout
 from app.ink.drawing import Drawing
 from app.recognition.catalogue import FINDER, READER, default_network
-from app.recognition.characters import SIGNS, Found, read_line
+from app.recognition.characters import Found, read_line
 from app.recognition.digits import DEFAULT_THRESHOLD
 from app.recognition.formats import Format
 from app.recognition.network import Network
 from app.recognition.sheets import Sheet, views
-from app.recognition.strips import UNKNOWN
+from app.recognition.strips import SIGNS, UNKNOWN
 
 _MOST_DOUBTFUL = 3
 _PLAUSIBLE = 0.5
@@ -53,12 +54,14 @@ def read(
     kind: Format | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     classifier: Network | None = None,
+    spend: Callable[[int], None] | None = None,
 ) -> Reading:
+    """`spend` is told how many pixels it takes to draw strokes, and may refuse by raising."""
     classifier = classifier or default_network(networks)
     has_ink = False
-    for sheets in views(drawing, networks[FINDER]):
-        laid_out = [(sheet, layout.find_lines(sheet.writing)) for sheet in sheets]
-        has_ink = has_ink or any(sheet.writing.any() for sheet in sheets)
+    for sheets in views(drawing, networks[FINDER], spend):
+        laid_out = [(sheet, layout.find_lines(sheet.marks)) for sheet in sheets]
+        has_ink = has_ink or any(len(sheet.marks.sizes) for sheet in sheets)
         readings = [
             _read_sheet(sheet, written, networks[READER], classifier, kind)
             for sheet, written in laid_out
@@ -86,7 +89,7 @@ def _read_sheet(
         if words := _numbers_among(found, line.height, kind):
             lines.append(_describe(sheet, words, complete, kind))
     # What only just passes for digits, throughout, is more likely a crease or a smudge.
-    return [line for line in lines if np.mean([c.confidence for c in line.characters]) > _PLAUSIBLE]
+    return [line for line in lines if fmean([c.confidence for c in line.characters]) > _PLAUSIBLE]
 
 
 def _evidence(lines: list[Line]) -> float:
@@ -99,20 +102,20 @@ def _without_debris(sheet: Sheet, lines: list[layout.Line]) -> list[layout.Line]
     if len(lines) < 2:
         return lines
     height, width = sheet.dark.shape
-    strengths = [float(np.percentile(sheet.dark[line.y, line.x], 80)) for line in lines]
+    strengths = [float(np.percentile(sheet.dark.take(line.marks.places), 80)) for line in lines]
     is_cut = [
-        min(line.x.min(), line.y.min(), width - 1 - line.x.max(), height - 1 - line.y.max()) <= 1
+        min(line.left, line.top, width - 1 - line.right, height - 1 - line.bottom) <= 1
         for line in lines
     ]
     weights = [
-        len(line.x) * strength / (1 + 9 * cut)
+        len(line.marks.places) * strength / (1 + 9 * cut)
         for line, strength, cut in zip(lines, strengths, is_cut, strict=True)
     ]
     main = int(np.argmax(weights))
 
     def is_debris(index: int) -> bool:
         line, size = lines[index], lines[index].height / lines[main].height
-        is_short = np.ptp(line.along) < 1.2 * line.height
+        is_short = line.end - line.start < 1.2 * line.height
         faintness = strengths[index] / max(strengths[main], 1)
         if is_cut[index] and (is_short or size < 0.7):
             return True
@@ -149,10 +152,10 @@ def _as_number(word: list[Found]) -> list[Found]:
     if not bodies:
         return []
     # Among digits, a doubtful letter is a bad digit, and its low confidence says so.
-    if np.mean([character.chances[:10].sum() for character in bodies]) > 0.5:
+    if letters and fmean([character.chances[:10].sum() for character in bodies]) > 0.5:
         for letter in letters:
             if letter.confidence < _SURELY_A_LETTER:
-                letter.as_digit()
+                letter.as_part_of_number()
     text = "".join(character.text for character in word)
     match = _NUMBER.fullmatch(text)
     if not match:

@@ -1,15 +1,19 @@
 """A drawing as a sheet: how dark each pixel is against its paper, and whether it is writing."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
 
 import cv2
 import numpy as np
 
 from app.ink import paper, strokes
+from app.ink.components import Groups, marks_in
 from app.ink.drawing import Drawing
 from app.ink.files import Picture
 from app.ink.normal_form import rescale
+from app.ink.strokes import Strokes
 from app.recognition.finding import find_writing
 from app.recognition.network import Network
 
@@ -24,11 +28,25 @@ _MARGIN = 8
 _STROKE_PIXELS = 6_000_000
 
 
-class Sheet(NamedTuple):
+@dataclass
+class Sheet:
     dark: np.ndarray  # uint8
-    writing: np.ndarray  # uint8 mask
+    marks: Groups  # of the writing
     scale: float  # of the input's coordinates
     origin: tuple[float, float] = (0, 0)
+    strokes: Strokes = field(default_factory=list)  # on the sheet, if it was drawn from them
+
+    @cached_property
+    def stroke_starts(self) -> np.ndarray:
+        """As places in the flattened sheet."""
+        x, y = np.array([stroke[0] for stroke in self.strokes], np.intp).T
+        return np.ravel_multi_index((y, x), self.dark.shape)
+
+    @cached_property
+    def writing(self) -> np.ndarray:
+        mask = np.zeros_like(self.dark)
+        mask.put(self.marks.places, 255)
+        return mask
 
     def to_input(self, left: float, top: float, right: float, bottom: float) -> list[float]:
         """A box as x, y, width, height in the input's coordinates."""
@@ -36,10 +54,12 @@ class Sheet(NamedTuple):
         return [x, y, (right - left) / self.scale, (bottom - top) / self.scale]
 
 
-def views(drawing: Drawing, finder: Network) -> Iterator[list[Sheet]]:
+def views(
+    drawing: Drawing, finder: Network, spend: Callable[[int], None] | None = None
+) -> Iterator[list[Sheet]]:
     """The sheets worth reading: first for the likelier polarity, then for the other."""
     if not isinstance(drawing, Picture):
-        yield [_of_strokes(drawing)] if drawing else []
+        yield [_of_strokes(drawing, spend)] if drawing else []
         return
     height, width = drawing.pixels.shape[:2]
     scale = min(max(_LEAST_SIDE / min(height, width), 1), (_PIXELS / height / width) ** 0.5, 4)
@@ -87,26 +107,18 @@ def _of_picture(
     return Sheet(dark, writing, scale), size
 
 
-class Canvas(NamedTuple):
-    shape: list[int]
-    corner: list[float]  # of the strokes
-    scale: float
-
-
-def canvas_for(drawn: strokes.Strokes) -> Canvas:
+def _of_strokes(drawn: Strokes, spend: Callable[[int], None] | None) -> Sheet:
     """Sized so that the usual stroke is as high as a digit that reads well."""
     boxes = strokes.boxes_of(drawn)
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     heights, extent = boxes[:, 3] - boxes[:, 1], max((high - low).max(), 1e-200)
-    usual = max(np.median(heights[heights >= 0.5 * heights.max()]), extent / 150)
+    usual = max(median(heights[heights >= 0.5 * heights.max()].tolist()), extent / 150)
     scale = float(_STROKE_HEIGHT / usual)
-    scale *= min(_STROKE_PIXELS / float(np.prod((high - low) * scale + 1)), 1) ** 0.5
-    return Canvas(
-        [int(side * scale) + 2 * _MARGIN for side in (high - low)[::-1]], low.tolist(), scale
-    )
-
-
-def _of_strokes(drawn: strokes.Strokes) -> Sheet:
-    shape, corner, scale = canvas_for(drawn)
-    ink = strokes.draw(drawn, shape, corner, scale, _MARGIN, thickness=3)
-    return Sheet(ink, ink, scale, (corner[0] - _MARGIN / scale, corner[1] - _MARGIN / scale))
+    scale *= min(_STROKE_PIXELS / float(((high - low) * scale + 1).prod()), 1) ** 0.5
+    width, height = (int(side * scale) + 2 * _MARGIN for side in high - low)
+    if spend:  # a few scattered points can span a large sheet
+        spend(width * height)
+    placed = [(stroke - low) * scale + _MARGIN for stroke in drawn]
+    ink = strokes.draw(placed, (height, width), (0, 0), 1, 0, thickness=3)
+    left, top = (low - _MARGIN / scale).tolist()
+    return Sheet(ink, marks_in(ink), scale, (left, top), placed)

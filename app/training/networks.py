@@ -123,20 +123,14 @@ def linereader() -> keras.Model:
 def inkfinder() -> keras.Model:
     """For each 2×2 pixels of a page, whether they are writing and not ruling, creases or table."""
     page = keras.Input((None, None, 1))
-    fine = _chain(page, *convolution(12, 5, 2))
-    middle = _chain(fine, *convolution(24, 3, 2), *convolution(24))
-    coarse = _chain(middle, *convolution(32, 3, 2), *convolution(48, 3, 2))
-    coarse = _chain(coarse, *convolution(48), *convolution(48), *convolution(24, 1))
-    middle = middle + _enlarged(coarse, 4)
-    middle = _chain(middle, *convolution(24), *convolution(12, 1))
-    logits = _chain(
-        fine + _enlarged(middle, 2), *convolution(8), layers.Conv2D(1, 1, name="logits")
-    )
+    fine = _chain(page, *convolution(32, 8, 4), *convolution(32))  # a quarter of the size
+    coarse = _chain(fine, *convolution(48, 3, 2), *convolution(64, 3, 2))  # a sixteenth
+    coarse = _chain(coarse, *convolution(64), *convolution(64), *convolution(32, 1))
+    # Unlike a transposed convolution, this way of enlarging stays fast in eight bits.
+    context = keras.ops.depth_to_space(layers.Conv2D(32 * 16, 1)(coarse), 4)
+    quarters = _chain(fine + context, *convolution(32), *convolution(32, 1), layers.Conv2D(4, 1))
+    logits = layers.Identity(name="logits")(keras.ops.depth_to_space(quarters, 2))
     return keras.Model(page, layers.Activation("sigmoid")(logits))
-
-
-def _enlarged(maps: keras.KerasTensor, factor: int) -> keras.KerasTensor:
-    return layers.Conv2DTranspose(maps.shape[-1], factor, factor)(maps)
 
 
 def _chain(tensor: keras.KerasTensor, *steps: keras.Layer) -> keras.KerasTensor:

@@ -1,7 +1,6 @@
 """POST /predict, /read and /corrections."""
 
 import ipaddress
-import math
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
@@ -14,7 +13,7 @@ from app import limits
 from app.errors import UserError
 from app.ink import drawing, samples
 from app.ink.drawing import Budget, Drawing
-from app.recognition import digits, formats, numbers, sheets
+from app.recognition import digits, formats, numbers
 from app.recognition.catalogue import default_network, digit_network
 from app.recognition.network import Network
 from app.recognition.relevance import relevance
@@ -29,10 +28,6 @@ blueprint = Blueprint("api", __name__)
 
 Answerer = Callable[[Drawing], object]
 
-# OpenCV and LiteRT let go of the interpreter lock in every call. For work this short, threads
-# that pass it back and forth lose more time than they would by waiting.
-_ONE_AT_A_TIME = threading.Lock()
-_SLIGHT_POINTS = 2000
 
 
 @blueprint.post("/predict")
@@ -100,10 +95,8 @@ def _predictor(shared: Services, question: Question, _: Budget) -> Answerer:
     others = {name: digit_network(shared.networks, name, "models") for name in question.models}
 
     def answer(drawn: Drawing) -> object:
-        is_slight = isinstance(drawn, list) and sum(map(len, drawn)) < _SLIGHT_POINTS
-        with _ONE_AT_A_TIME if is_slight else nullcontext():
-            form = drawing.normalise(drawn)
-            main = digits.answer(form, network, referee, question.threshold)
+        form = drawing.normalise(drawn)
+        main = digits.answer(form, network, referee, question.threshold)
         shared.metrics.answers(main.model, main.status).inc()
         if not (others or question.seen or question.inside):
             return main
@@ -143,13 +136,9 @@ def _inside(form: np.ndarray, network: Network, others: Mapping[str, Network]) -
 def _reader(shared: Services, question: Question, budget: Budget) -> Answerer:
     kind = None if question.format is None else formats.parse(question.format)
     networks, classifier = dict(shared.networks), digit_network(shared.networks, question.model)
-
-    def answer(drawn: Drawing) -> object:
-        if isinstance(drawn, list) and drawn:  # a few scattered points can span a large sheet
-            budget.spend(pixels=math.prod(sheets.canvas_for(drawn).shape))
-        return numbers.read(drawn, networks, kind, question.threshold, classifier)
-
-    return answer
+    return lambda drawn: numbers.read(
+        drawn, networks, kind, question.threshold, classifier, budget.spend
+    )
 
 
 def _client() -> str:

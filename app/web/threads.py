@@ -2,6 +2,7 @@
 
 import select
 import socket
+import threading
 import time
 from collections import deque
 from contextlib import suppress
@@ -11,6 +12,7 @@ from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
 _LINGER_MILLISECONDS = 20
+_TURN_SECONDS = 0.005
 _LASTING_SECONDS = 0.5  # 20 closings within this are brief connections, which need no balancing
 _COURTESY_SECONDS = 0.0004  # for each connection held, so that the idler worker accepts first
 
@@ -18,6 +20,7 @@ _COURTESY_SECONDS = 0.0004  # for each connection held, so that the idler worker
 class Worker(ThreadWorker):  # type: ignore[misc]
     def init_process(self) -> None:
         self._closings = deque([0.0], maxlen=20)
+        self._turn = threading.Lock()
         super().init_process()
 
     def accept(self, listener: socket.socket) -> None:
@@ -28,7 +31,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def handle(self, connection: Any) -> Any:
         # Handing a busy connection back to the main loop costs as much as a prediction does.
-        while (keep := super().handle(connection)) is True and self._has_more(connection.sock):
+        while (keep := self._handle_in_turn(connection)) is True and self._has_more(connection.sock):
             pass
         if keep is False:
             self._closings.append(time.monotonic())
@@ -37,6 +40,19 @@ class Worker(ThreadWorker):  # type: ignore[misc]
                 close_graceful(connection.sock.dup())
                 connection.sock.shutdown(socket.SHUT_RD)
         return keep
+
+    def _handle_in_turn(self, connection: Any) -> Any:
+        """Sockets, OpenCV and LiteRT let go of the interpreter lock in every call. For short
+        requests, threads that pass it back and forth lose more time than they do by waiting."""
+        turn = self._turn
+        if not turn.acquire(timeout=_TURN_SECONDS):
+            turn = threading.Lock()  # a slow request or client keeps the old one to itself
+            turn.acquire()
+            self._turn = turn
+        try:
+            return super().handle(connection)
+        finally:
+            turn.release()
 
     def _has_more(self, client: socket.socket) -> bool:
         if not self.alive or self.nr_conns > self.cfg.threads // 2:

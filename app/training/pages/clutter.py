@@ -100,7 +100,9 @@ def specks(rng: Generator, shape: Shape) -> np.ndarray:
 def photographed(rng: Generator, ink: np.ndarray, paper: np.ndarray, grain: float) -> np.ndarray:
     """Ink over paper, out of focus and noisy, as uint8."""
     shape = ink.shape[0], ink.shape[1]
-    image = cv2.GaussianBlur(1 - (1 - ink) * (1 - paper), (0, 0), 0.3 + min(rng.exponential(0.25), 0.8))
+    image = cv2.GaussianBlur(
+        1 - (1 - ink) * (1 - paper), (0, 0), 0.3 + min(rng.exponential(0.25), 0.8)
+    )
     if grain:
         image += grain * (
             1.3 + cloud(rng, shape, pick(rng, [1, 1.5, 2.5])) + 0.7 * cloud(rng, shape, 20)

@@ -49,12 +49,18 @@ def strip(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
     if rng.random() < 0.2:  # the rule that the number stands on, or one that runs through it
         row = pick(rng, [rng.integers(23, 30)] * 3 + [rng.integers(2, 28)])
         near = cv2.dilate(ink, np.ones((3, 7), np.uint8))[row : row + 2]
-        paper[row : row + 2] = rng.uniform(0.2, 0.95, (2, 1)) * np.maximum(near, rng.uniform(0.15, 0.7))
+        paper[row : row + 2] = rng.uniform(0.2, 0.95, (2, 1)) * np.maximum(
+            near, rng.uniform(0.15, 0.7)
+        )
     if rng.random() < 0.15:  # a straight stroke that the finder took for ruling
         column, row = rng.integers(STRIP_WIDTH), rng.integers(strips.HEIGHT // 2)
         ink[row : row + rng.integers(6, 24), column : column + rng.integers(3, 7)] *= 0.35
-    if rng.random() < 0.35 and tall > 0.42:  # a small picture, enlarged: thin gaps and loops fill in
-        ink = np.minimum(cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.5, 0.8)) * rng.uniform(1, 1.5), 1)
+    if (
+        rng.random() < 0.35 and tall > 0.42
+    ):  # a small picture, enlarged: thin gaps and loops fill in
+        ink = np.minimum(
+            cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.5, 0.8)) * rng.uniform(1, 1.5), 1
+        )
     grain = rng.uniform(0, 0.04)
     image = clutter.photographed(rng, ink * clutter.pressure(rng, shape), paper, grain)
     return cv2.convertScaleAbs(
@@ -86,10 +92,13 @@ def patch(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray
         paper = np.maximum(paper, clutter.folds(rng, shape) * strength * rng.uniform(0.2, 0.7))
     grain = pick(rng, [0, 0.03, 0.06, 0.1]) * strength * rng.random()
     image = clutter.photographed(rng, ink * clutter.pressure(rng, shape) * strength, paper, grain)
-    return image, rescale(
-        np.asarray(cv2.dilate((ink * 1.5).clip(0, 1), np.ones((2, 2), np.uint8)) * 255, np.uint8),
-        0.5,
-    )
+    mask = np.asarray(cv2.dilate((ink * 1.5).clip(0, 1), np.ones((2, 2), np.uint8)) * 255, np.uint8)
+    _, top, _, height = cv2.boundingRect(mask)
+    if 24 < height < 100 and rng.random() < 0.4:  # a field: tall strokes run from edge to edge
+        above, below = rng.integers(-3, 8, 2)
+        for layer in (image, mask):
+            layer[: max(top - above, 0)] = layer[top + height + below :] = 0
+    return image, rescale(mask, 0.5)
 
 
 def _paper(rng: Generator, shape: clutter.Shape, tilt: float) -> np.ndarray:

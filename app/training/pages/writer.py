@@ -36,7 +36,9 @@ class Writer:
         self._is_printed = self._source == "font"
         self._thinning = rng.uniform(30, 190)
         self._width = max(np.exp(rng.normal(0.03, 0.08 if self._is_printed else 0.25)), 0.72)
-        self._gap = pick(rng, [-5, -3, -1, 0, 1, 2, 4, 6, 8, 12, 18, 30]) + (5 if self._is_printed else 0)
+        self._gap = pick(rng, [-5, -3, -1, 0, 1, 2, 4, 6, 8, 12, 18, 30]) + (
+            5 if self._is_printed else 0
+        )
         self._unrest = 0 if self._is_printed else rng.uniform(0.3, 1.3)
         self._joins_zeros = not self._is_printed and rng.random() < 0.3
         self._zero_size = pick(rng, [1, 1, rng.uniform(0.5, 0.9)])
@@ -58,7 +60,9 @@ class Writer:
                 edge, last_end = edge + rng.uniform(22, 50), None
                 continue
             is_first = text[index - 1 : index] in ("", " ")
-            glyph, middle = self._glyph(character, 1.1 if is_first and self._flourish < 1 else self._flourish)
+            glyph, middle = self._glyph(
+                character, 1.1 if is_first and self._flourish < 1 else self._flourish
+            )
             rows, columns = glyph.shape
             left = max(round(edge), 0)
             if left + columns > width:
@@ -126,7 +130,9 @@ class Writer:
         length *= rng.uniform(0.15, 1) if bars > 1 else 1
         rise = rng.normal(1, 3.5) * self._unrest
         wave = rng.normal(0, 1.2, 4) * self._unrest
-        bar = spline(4) @ np.column_stack((np.linspace(0, length, 4), np.linspace(rise, 0, 4) + wave))
+        bar = spline(4) @ np.column_stack(
+            (np.linspace(0, length, 4), np.linspace(rise, 0, 4) + wave)
+        )
         gap = rng.uniform(8, 16)
         middle = rng.normal(2, 3) if rng.random() < 0.65 else rng.uniform(-18, 20)
         return self._inked([bar + (0, gap * index) for index in range(bars)], 1), middle

@@ -43,5 +43,4 @@ def digest(content: bytes) -> str:
 
 
 def shipped_record(model: str) -> Record:
-    record: Record = json.loads((MODELS / f"{model}.json").read_bytes())
-    return record
+    return json.loads((MODELS / f"{model}.json").read_bytes())

@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -43,18 +45,30 @@ def store() -> "Database":
     return open_store(Settings.from_environment())
 
 
-def silence_litert() -> None:
-    """LiteRT greets on standard error with its first interpreter, and has no switch for that."""
-    from app.recognition.catalogue import FINDER, LazyNetworks
-
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """LiteRT and TensorFlow greet on standard error, and have no switch for that."""
     saved = os.dup(2)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     try:
-        LazyNetworks().load(FINDER)  # the smallest
+        yield
     finally:
         os.dup2(saved, 2)
         os.close(saved)
+
+
+def silence_litert() -> None:
+    from app.recognition.catalogue import FINDER, LazyNetworks
+
+    with _without_stderr():
+        LazyNetworks().load(FINDER)  # the smallest
+
+
+def load_tensorflow() -> None:
+    silence_litert()
+    with _without_stderr():
+        import_module("app.training.fitting")
 
 
 def live_networks() -> Mapping[str, "Network"]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from app.cli.common import EXISTING, FILE, FOLDER, NEW_FILE, store
+from app.cli.common import EXISTING, FILE, FOLDER, NEW_FILE, load_tensorflow, store
 from app.cli.training import describe_outcome
 from app.settings import Settings
 
@@ -70,6 +70,7 @@ def import_mat(w12: Path, w23: Path) -> None:
     from app.training import blog
 
     matrices = blog.read_mat("w12", w12.read_bytes()), blog.read_mat("w23", w23.read_bytes())
+    load_tensorflow()
 
     from app.training import run
     from app.worker import publishing

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from app.cli.common import EXISTING, FOLDER, store
+from app.cli.common import EXISTING, FOLDER, load_tensorflow, store
 
 
 @click.command()
@@ -47,6 +47,7 @@ def train(
     recipe = recipes.build(model, name, changes)
     out = out or Settings.from_environment().writable_folder() / "trained"
     out.mkdir(parents=True, exist_ok=True)
+    load_tensorflow()
 
     from dataclasses import replace
 
@@ -96,6 +97,8 @@ def study(experiments: tuple[str, ...], out: Path, quick: bool) -> None:
 
     EXPERIMENTS default to all: models, time, pca, isomap, kfold, optimiser, noise, confusion, blog.
     """
+    load_tensorflow()
+
     from app.study.running import run_study
 
     click.echo(f"The report is {run_study(experiments, out, quick, click.echo)}")

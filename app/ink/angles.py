@@ -61,5 +61,4 @@ def _sharpness(views: np.ndarray, points: np.ndarray, grain: float) -> np.ndarra
     bins += np.arange(0, width * len(views), width)[:, None]
     counts = np.bincount(bins.ravel(), minlength=width * len(views)).astype(np.float32)
     smooth = cv2.blur(counts.reshape(-1, width), (4, 1))
-    sharpness: np.ndarray = np.vecdot(smooth, smooth)
-    return sharpness
+    return np.vecdot(smooth, smooth)

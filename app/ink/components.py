@@ -17,13 +17,11 @@ class Groups(NamedTuple):
         """For each group, the least and then the greatest value of each row of `points`."""
         points = self.points if points is None else points
         ends = [extreme.reduceat(points, self.starts, 1) for extreme in (np.minimum, np.maximum)]
-        boxes: list[list[float]] = np.concatenate(ends).T.tolist()
-        return boxes
+        return np.concatenate(ends).T.tolist()
 
     def means(self, image: np.ndarray) -> list[float]:
         sums = np.add.reduceat(image.take(self.places), self.starts, dtype=np.int64)
-        means: list[float] = (sums / self.sizes).tolist()
-        return means
+        return (sums / self.sizes).tolist()
 
     def places_of(self, chosen: list[bool]) -> np.ndarray:
         return self.places.compress(np.array(chosen).repeat(self.sizes))

@@ -38,13 +38,13 @@ class Line:
     def along(self, points: np.ndarray) -> np.ndarray:
         """Of points on the page, given as rows of x and y."""
         along, across = angles.turn(self.tilt) @ points
-        return np.asarray(along + self.slant * (across - _at(self.middle, along)))
+        return along + self.slant * (across - _at(self.middle, along))
 
     def on_page(self, along: np.ndarray, drops: np.ndarray) -> np.ndarray:
         """x and y, shaped (2, drops, along), of the points that lie below the line's middle."""
         back = angles.turn(self.tilt).T
         middle, down = back @ (along, _at(self.middle, along)), back[:, 1] - self.slant * back[:, 0]
-        return np.asarray(middle[:, None] + (down[:, None] * drops)[..., None])
+        return middle[:, None] + (down[:, None] * drops)[..., None]
 
 
 def find_lines(marks: Groups) -> list[Line]:

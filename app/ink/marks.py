@@ -78,13 +78,13 @@ def _is_edge_of_box(boxes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Slivers along the rim, left by cutting a digit out of a form."""
     size = np.array(shape[::-1])
     hugging = (boxes[:, 2:] <= 0.08 * size) | (boxes[:, :2] >= 0.92 * size)
-    return np.asarray(hugging.any(axis=1) & (min(shape) > 48))
+    return hugging.any(axis=1) & (min(shape) > 48)
 
 
 def _distances(points: np.ndarray) -> np.ndarray:
     distances = np.linalg.norm(points[:, None] - points, axis=2)
     np.fill_diagonal(distances, np.inf)
-    return np.asarray(distances)
+    return distances
 
 
 def _join(digit: np.ndarray, dots: np.ndarray) -> None:

@@ -68,6 +68,5 @@ def read_line(
 def _blend(chances: np.ndarray, outputs: np.ndarray, trust: float) -> np.ndarray:
     opinion = np.zeros(NOT_A_DIGIT + 2)
     opinion[: len(outputs)] = outputs
-    blend: np.ndarray = (chances + 1e-4) ** (1 - trust) * (opinion[_COUNTERPARTS] + 1e-4) ** trust
-    blend /= blend.sum()
-    return blend
+    blend = (chances + 1e-4) ** (1 - trust) * (opinion[_COUNTERPARTS] + 1e-4) ** trust
+    return blend / blend.sum()

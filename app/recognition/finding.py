@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from app.ink.components import Groups, marks_in, weighted_median
+from app.ink.contrast import FAINTEST_INK
 from app.ink.normal_form import disc
-from app.ink.paper import FAINTEST_INK
 from app.recognition.network import Network
 
 _STEP = 16  # the finder's coarsest stride

@@ -49,5 +49,4 @@ class Network:
         self._interpreter.invoke()
 
     def _output(self, name: str) -> np.ndarray:
-        output: np.ndarray = self._interpreter.get_tensor(self._outputs[name])[0]
-        return output
+        return self._interpreter.get_tensor(self._outputs[name])[0]

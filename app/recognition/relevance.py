@@ -24,4 +24,4 @@ def relevance(form: np.ndarray, network: Network) -> np.ndarray:
         hidden = cv2.circle(form.copy(), (int(column), int(row)), _PATCH // 2, (0,), -1)
         falls[row, column] = max(whole - log_odds(network.run(hidden)), 0)
     weights = cv2.GaussianBlur(falls, (_PATCH, _PATCH), 0) * (form > 0)
-    return np.asarray(weights / max(float(weights.max()), 1e-6))
+    return weights / max(float(weights.max()), 1e-6)

@@ -8,7 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from app.ink import paper, strokes
+from app.ink import contrast, polarity, strokes
 from app.ink.components import Groups, marks_in
 from app.ink.drawing import Drawing
 from app.ink.files import Picture
@@ -91,7 +91,7 @@ def _polarities(grey: np.ndarray) -> Iterator[bool]:
     is_bright = cv2.mean(grey)[0] >= 128
     if is_bright:
         yield False
-    if paper.is_light_on_dark(grey, is_page=True):
+    if polarity.is_light_on_dark(grey, is_page=True):
         yield True
     if not is_bright:
         yield False
@@ -101,8 +101,8 @@ def _of_picture(
     image: np.ndarray, scale: float, invert: bool, finder: Network
 ) -> tuple[Sheet, float]:
     """The sheet, and how high its writing seems to be."""
-    image = paper.at_least_tiny(cv2.bitwise_not(image) if invert else image)
-    dark = paper.darkening(image, _WINDOW)
+    image = contrast.at_least_tiny(cv2.bitwise_not(image) if invert else image)
+    dark = contrast.darkening(image, _WINDOW)
     writing, size = find_writing(dark, finder)
     return Sheet(dark, writing, scale), size
 

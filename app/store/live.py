@@ -7,7 +7,8 @@ from app.errors import UserError
 from app.recognition.catalogue import LazyNetworks
 from app.recognition.network import Network
 from app.store import versions
-from app.store.database import Database, UnavailableError
+from app.store.database import Database
+from app.store.outages import Attempts
 
 UNKNOWN_VERSION = 0  # the package's weights, standing in for a live version that cannot be read
 _POLL_SECONDS = 0.5
@@ -21,8 +22,7 @@ class LiveNetworks(LazyNetworks):
     def __init__(self, database: Database):
         super().__init__()
         self._database = database
-        self._is_prepared = False
-        self._problem: str | None = None
+        self._attempts = Attempts(database, "Predictions go on with the weights at hand.")
         self._damaged: set[tuple[str, int]] = set()
         self._stopping = threading.Event()
         self.refresh()
@@ -33,16 +33,7 @@ class LiveNetworks(LazyNetworks):
         return network
 
     def refresh(self) -> None:
-        try:
-            if not self._is_prepared:
-                versions.prepare(self._database)
-                self._is_prepared = True
-            self._swap_in_changes()
-            self._problem = None
-        except UnavailableError as error:
-            if error.message != self._problem:
-                log.warning("%s Predictions go on with the weights at hand.", error.message)
-            self._problem = error.message
+        self._attempts.make(self._swap_in_changes)
 
     def follow(self) -> None:
         threading.Thread(target=self._poll, name="live-networks", daemon=True).start()

@@ -165,8 +165,7 @@ def _stepper(
             lambda index, _: index < last, step, (first, 0.0), parallel_iterations=1
         )[1]
 
-    traced: Callable[..., tf.Tensor] = tf.function(run_steps)
-    return traced
+    return tf.function(run_steps)
 
 
 def _state(variables: list[keras.Variable], curve: list[Point]) -> bytes:
@@ -179,8 +178,7 @@ def _restore(variables: list[keras.Variable], state: bytes) -> list[Point]:
     with np.load(io.BytesIO(state)) as arrays:
         for index, variable in enumerate(variables):
             variable.assign(arrays[f"arr_{index}"])
-        curve: list[Point] = json.loads(arrays["curve"].item())
-    return curve
+        return json.loads(arrays["curve"].item())
 
 
 def thinned(curve: list[Point], most: int = 500) -> list[Point]:

@@ -17,7 +17,7 @@ class Basis(NamedTuple):
         return np.asarray((images - self.mean) / self.spread @ self.axes, np.float32)
 
     def restore(self, reduced: np.ndarray) -> np.ndarray:
-        return np.asarray(reduced @ self.axes.T * self.spread + self.mean)
+        return reduced @ self.axes.T * self.spread + self.mean
 
 
 def fit_basis(images: np.ndarray, components: int = COMPONENTS, per_column: bool = False) -> Basis:

@@ -1,9 +1,7 @@
 """POST /predict, /read and /corrections."""
 
 import ipaddress
-import threading
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -27,7 +25,6 @@ from app.web.services import Services
 blueprint = Blueprint("api", __name__)
 
 Answerer = Callable[[Drawing], object]
-
 
 
 @blueprint.post("/predict")
@@ -96,16 +93,13 @@ def _predictor(shared: Services, question: Question, _: Budget) -> Answerer:
 
     def answer(drawn: Drawing) -> object:
         form = drawing.normalise(drawn)
-        main = digits.answer(form, network, referee, question.threshold)
+        main, *more = digits.answers(form, [network, *others.values()], referee, question.threshold)
         shared.metrics.answers(main.model, main.status).inc()
         if not (others or question.seen or question.inside):
             return main
         extras: dict[str, Any] = {}
         if others:
-            extras["answers"] = {
-                name: digits.answer(form, other, referee, question.threshold)
-                for name, other in others.items()
-            }
+            extras["answers"] = dict(zip(others, more, strict=True))
         if question.seen:
             extras["seen"] = None if form is None else form.tolist()
         if question.inside:

@@ -38,5 +38,4 @@ class Services:
 
 
 def current() -> Services:
-    found: Services = current_app.extensions[KEY]
-    return found
+    return current_app.extensions[KEY]

@@ -31,7 +31,9 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def handle(self, connection: Any) -> Any:
         # Handing a busy connection back to the main loop costs as much as a prediction does.
-        while (keep := self._handle_in_turn(connection)) is True and self._has_more(connection.sock):
+        while (keep := self._handle_in_turn(connection)) is True and self._has_more(
+            connection.sock
+        ):
             pass
         if keep is False:
             self._closings.append(time.monotonic())

@@ -10,8 +10,9 @@ import time
 from contextlib import suppress
 
 from app.settings import Settings
-from app.store import jobs, leases, versions
+from app.store import jobs, leases
 from app.store.database import Database, UnavailableError
+from app.store.outages import Attempts
 from app.store.queue import Queue
 
 _TICK = 0.25  # seconds
@@ -31,31 +32,25 @@ class Worker:
         """With `parent`, the worker stops when that process is gone."""
         self._database, self._queue = Database(settings), Queue(settings)
         self._lease = jobs.WORKER_LEASE + secrets.token_hex(8)
-        self._parent = parent
+        self._parent, self._looked = parent, 0.0
         self._stopping = threading.Event()
 
     def stop(self) -> None:
         self._stopping.set()
 
     def run(self) -> None:
-        is_prepared, problem, beaten = False, None, 0.0
+        attempts = Attempts(self._database, "The worker keeps trying.")
         while self._goes_on(_TICK):
-            try:
-                if not is_prepared:
-                    versions.prepare(self._database)
-                    is_prepared = True
-                job = self._queue.take()
-                if job is None and time.monotonic() - beaten > 2 * _BEAT:
-                    job, beaten = self._look_around(), time.monotonic()
-                if job is not None:
-                    self._try(job)
-                problem = None
-            except UnavailableError as error:
-                if error.message != problem:
-                    log.warning("%s The worker keeps trying.", error.message)
-                problem = error.message
+            attempts.make(self._take_a_job)
         with suppress(UnavailableError), self._database.writing() as connection:
             leases.drop(connection, self._lease)
+
+    def _take_a_job(self) -> None:
+        job = self._queue.take()
+        if job is None and time.monotonic() - self._looked > 2 * _BEAT:
+            job, self._looked = self._look_around(), time.monotonic()
+        if job is not None:
+            self._try(job)
 
     def _goes_on(self, after: float) -> bool:
         return not self._stopping.wait(after) and self._parent in (None, os.getppid())

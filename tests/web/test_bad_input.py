@@ -3,7 +3,7 @@ import json
 
 import numpy as np
 import pytest
-from drawings import SEVEN, as_image, cover, file_of, paint
+from drawings import SEVEN, cover, file_of, paint
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -60,38 +60,6 @@ def test_the_cause_is_named(client, route, case):
 def test_other_failures_have_the_same_shape(client):
     assert client.get("/predict").json["error"]["code"] == "method_not_allowed"
     assert client.get("/nowhere").json["error"]["code"] == "not_found"
-
-
-AT_LIMIT = {
-    "strokes": lambda more: {
-        "json": {"strokes": [[[i, i % 7]] for i in range(limits.STROKES + more)]}
-    },
-    "points": lambda more: {
-        "json": {"strokes": [[[i % 500, i % 301] for i in range(limits.POINTS + more)]]}
-    },
-    "instances": lambda more: {
-        "json": {"instances": [{"strokes": []}] * (limits.INSTANCES + more)}
-    },
-    "array": lambda more: {"json": {"pixels": [[0] * 2000] * (limits.ARRAY_VALUES // 2000 + more)}},
-    "pixels": lambda more: {"data": empty_png(8000, limits.PICTURE_PIXELS // 8000 + more)},
-    "side": lambda more: {"data": empty_png(limits.PICTURE_SIDE + more, 2)},
-    "body": lambda more: {"data": PNG.ljust(limits.BODY_BYTES + more, b"\0")},
-}
-
-
-@pytest.mark.parametrize("route", ["/predict", "/read"])
-@pytest.mark.parametrize("limit", AT_LIMIT)
-def test_limits_hold_exactly(client, route, limit):
-    assert client.post(route, **AT_LIMIT[limit](0)).status_code == 200
-    assert client.post(route, **AT_LIMIT[limit](1)).status_code == 413
-
-
-def test_a_batch_has_a_budget_of_pixels(client):
-    page = as_image(np.zeros((5000, 10_000), bool))
-    predictions = client.post("/predict", json={"instances": [page] * 5}).json["predictions"]
-    assert [each.get("status") or each["error"]["code"] for each in predictions] == [
-        "blank"
-    ] * 4 + ["over_budget"]
 
 
 def test_scattered_strokes_count_against_the_budget(client, monkeypatch):

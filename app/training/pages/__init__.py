@@ -1,1 +1,1 @@
-"""Generated lines and pages, as ink on 0: what `paper.darkening` makes of a photo."""
+"""Generated lines and pages, as ink on 0: what `contrast.darkening` makes of a photo."""

@@ -19,14 +19,12 @@ def cloud(rng: Generator, shape: Shape, size: float, stretch: float = 1) -> np.n
 
 def _across(shape: Shape, angle: float) -> np.ndarray:
     rows, columns = (np.arange(side, dtype=np.float32) for side in shape)
-    return np.asarray(
-        rows[:, None] * np.float32(np.cos(angle)) + columns * np.float32(np.sin(angle))
-    )
+    return rows[:, None] * np.float32(np.cos(angle)) + columns * np.float32(np.sin(angle))
 
 
 def _stripes(distance: np.ndarray, period: float, width: float) -> np.ndarray:
     phase = distance / period
-    return np.asarray((width / 2 + 0.5 - np.abs(phase - np.round(phase)) * period).clip(0, 1))
+    return (width / 2 + 0.5 - np.abs(phase - np.round(phase)) * period).clip(0, 1)
 
 
 def ruling(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
@@ -35,9 +33,7 @@ def ruling(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
     angles = pick(rng, [[0.0], [0.0], [np.pi / 2], [0.0, np.pi / 2], [0.0, np.pi / 2]])
     bend = cloud(rng, shape, 90) * rng.uniform(0, 0.8)
     sets = [_across(shape, tilt + angle) + bend + rng.uniform(0, 200) for angle in angles]
-    return np.asarray(
-        np.max([_stripes(distance, float(period), width) for distance in sets], axis=0)
-    )
+    return np.max([_stripes(distance, float(period), width) for distance in sets], axis=0)
 
 
 def guilloche(rng: Generator, shape: Shape) -> np.ndarray:
@@ -48,7 +44,7 @@ def guilloche(rng: Generator, shape: Shape) -> np.ndarray:
             rng, shape, rng.uniform(30, 90)
         ) * rng.uniform(1, 8)
         layers.append(_stripes(distance, rng.uniform(3, 9), rng.uniform(0.6, 2.2)))
-    return np.asarray(np.prod(layers, axis=0) if rng.random() < 0.3 else np.max(layers, axis=0))
+    return np.prod(layers, axis=0) if rng.random() < 0.3 else np.max(layers, axis=0)
 
 
 def creases(rng: Generator, shape: Shape) -> np.ndarray:
@@ -72,8 +68,7 @@ def surroundings(rng: Generator, shape: Shape) -> np.ndarray:
     texture = cloud(rng, shape, size, pick(rng, [1, 1, 4, 12, 0.25])) + 0.4 * cloud(
         rng, shape, size / 2.5
     )
-    texture = (texture * rng.uniform(0.25, 0.7) + rng.uniform(-0.3, 0.2)).clip(0, 1)
-    return np.asarray(texture)
+    return (texture * rng.uniform(0.25, 0.7) + rng.uniform(-0.3, 0.2)).clip(0, 1)
 
 
 def folds(rng: Generator, shape: Shape) -> np.ndarray:
@@ -90,7 +85,7 @@ def folds(rng: Generator, shape: Shape) -> np.ndarray:
             np.zeros_like(total), [corners.astype(np.int32)], (rng.uniform(0.3, 1),)
         )
         total = np.maximum(total, cv2.GaussianBlur(wedge, (0, 0), rng.uniform(0.8, 4)))
-    return np.asarray(total * (0.8 + 0.25 * cloud(rng, shape, 14)).clip(0, 1))
+    return total * (0.8 + 0.25 * cloud(rng, shape, 14)).clip(0, 1)
 
 
 def specks(rng: Generator, shape: Shape) -> np.ndarray:
@@ -113,4 +108,4 @@ def photographed(rng: Generator, ink: np.ndarray, paper: np.ndarray, grain: floa
 def pressure(rng: Generator, shape: Shape) -> np.ndarray:
     """How dark the pen writes from place to place; sometimes it skips."""
     uneven = cloud(rng, shape, pick(rng, [2, 5, 12])) * pick(rng, [0, 0.1, 0.2, 0.3])
-    return np.asarray((0.9 + uneven).clip(0.1, 1))
+    return (0.9 + uneven).clip(0.1, 1)

@@ -11,7 +11,7 @@ import numpy as np
 
 from app import resources
 from app.training import export
-from benchmarks import ROOT, browsing, recognising, serving, training
+from benchmarks import ROOT, browsing, recognising, scaling, serving, training
 from benchmarks.baselines import convnet
 from benchmarks.bench import Bench
 
@@ -23,8 +23,10 @@ PARTS = {
     "call": recognising.one_call,
     "cli": recognising.command_line,
     "read": recognising.reading,
+    "scale": scaling.ten_times,
     "fit": training.to_98_percent,
     "job": training.default_job,
+    "control": training.cancel_and_promote,
 }
 
 

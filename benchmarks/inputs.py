@@ -1,5 +1,6 @@
 """Varied inputs, with seeds that neither training nor the tests use."""
 
+import cv2
 import numpy as np
 import pages
 from drawings import as_image, cover, dots_along, file_of, paint, written
@@ -49,8 +50,18 @@ def line_files(count=60):
     return [file_of(pages.page_of([text], 32, 2, 4)) for text in random_lines(count, 6)]
 
 
-def photo_file(lines, size, seed=0):
+def field_files(count=60):
+    """Like the amount on a cheque: small, grey, and over fine waves."""
+    files = []
+    for line, _ in pages.from_mnist_test(count, SEED):
+        field = cv2.resize(line[12:-12], None, fx=0.65, fy=0.65, interpolation=cv2.INTER_AREA)
+        rows, columns = np.indices(field.shape)
+        paper = 180 + 12 * np.sin(1.4 * rows + 3 * np.sin(columns / 25))
+        files.append(file_of(np.dstack([np.uint8(paper * (0.3 + field / 365))] * 3), "JPEG"))
+    return files
 
+
+def photo_file(lines, size, seed=0):
     page = pages.page_of(lines)
     sheet = np.full((max(len(page), 900), max(page.shape[1], 1200)), 255, np.uint8)
     sheet[: page.shape[0], : page.shape[1]] = page

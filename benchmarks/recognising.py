@@ -67,15 +67,16 @@ def reading(bench):
     def cpu_time(contents):
         numbers.read(drawing.from_file(contents[0]), networks)
         began = time.process_time()
-        for content in contents:
+        for content in contents * 5:
             numbers.read(drawing.from_file(content), networks)
-        return (time.process_time() - began) / len(contents)
+        return (time.process_time() - began) / len(contents) / 5
 
     photos = [
         inputs.photo_file(inputs.random_lines(3, 8, seed), (2000, 1500), seed) for seed in range(6)
     ]
     for work, name, contents, suffix in (
-        ("a line of 6 digits", "lines", inputs.line_files(), "png"),
+        ("a clean line of 6 digits, PNG", "lines", inputs.line_files(), "png"),
+        ("a line of MNIST digits on a pattern, JPEG", "fields", inputs.field_files(), "jpg"),
         ("a 3-megapixel photo", "photos", photos, "jpg"),
     ):
         folder = _folder_of(bench, name, contents, suffix)
@@ -83,11 +84,6 @@ def reading(bench):
             bench.run(PEERS / "python", BASELINES / "rapidocr_times.py", folder).split()[-1]
         )
         yield time_row(f"Reading {work}, CPU time", cpu_time(contents), "RapidOCR", theirs)
-    many, few = (
-        cpu_time([inputs.photo_file(inputs.random_lines(rows, 25), (3000, 4000))] * 3)
-        for rows in (20, 2)
-    )
-    yield time_row("Reading a page of 500 digits", many, "50 digits", few)
 
     photo = _folder_of(
         bench, "large", [inputs.photo_file(inputs.random_lines(3, 8), (4000, 3000))], "jpg"

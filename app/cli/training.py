@@ -10,7 +10,9 @@ from app.cli.common import EXISTING, FOLDER, load_tensorflow, store
 
 @click.command()
 @click.argument("model")
-@click.option("--recipe", "name", default="shipped", help="shipped, fine-tune, paper or blog.")
+@click.option(
+    "--recipe", "name", default="shipped", help="shipped, fine-tune, quick, paper or blog."
+)
 @click.option("--epochs", "--iterations", type=int)
 @click.option("--learning-rate", type=float)
 @click.option("--batch-size", type=int)

@@ -53,7 +53,8 @@ SHIPPED = {
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)
 BLOG = Recipe("blog", "full_batch", 2000, 5.0)
-_PUBLISHED = {"feedforward": (PAPER, BLOG), "bpcnn": (PAPER,), "deepcnn": (PAPER,)}
+QUICK = Recipe("quick", "muon", 40, 0.012, 256, weight_decay=0.03, warp=0.65)
+_OTHERS = {"feedforward": (PAPER, BLOG), "bpcnn": (QUICK, PAPER), "deepcnn": (PAPER,)}
 FINE_TUNE = "fine-tune"
 
 
@@ -71,7 +72,7 @@ def presets(model: str) -> dict[str, Recipe]:
         warp=shipped.warp / 2,
         fresh=0.5,
     )
-    return {recipe.name: recipe for recipe in (fine_tune, shipped, *_PUBLISHED.get(model, ()))}
+    return {recipe.name: recipe for recipe in (fine_tune, shipped, *_OTHERS.get(model, ()))}
 
 
 def build(model: str, name: str, changes: dict[str, Any]) -> Recipe:

@@ -1,4 +1,4 @@
-"""Prints RapidOCR's CPU seconds for each file in a folder of "lines" or of "photos"."""
+"""Prints RapidOCR's CPU seconds for each file in a folder. Only "photos" need detection."""
 
 import os
 import sys

@@ -6,6 +6,8 @@ import pytest
 from drawings import SEVEN, cover, file_of, paint
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image
 
 from app.errors import UserError
 from app.ink import drawing, files
@@ -41,6 +43,39 @@ def test_a_sheet_with_clear_corners_keeps_its_digit():
     sheet = np.dstack((PICTURE, np.full((96, 96), 255, np.uint8)))
     sheet[:6, :6] = sheet[-6:, -6:] = 0
     assert distance(file_of(sheet)) < 1
+
+
+@given(
+    arrays(np.uint8, st.tuples(st.integers(1, 9), st.integers(1, 9), st.sampled_from([1, 3, 4])))
+)
+def test_a_png_gives_the_pixels_that_a_tiff_does(pixels):
+    pixels = pixels[..., 0] if pixels.shape[2] == 1 else pixels
+    png, tiff = (files.decode(file_of(pixels, kind)).pixels for kind in ("PNG", "TIFF"))
+    assert np.array_equal(png, tiff)
+
+
+def test_a_png_without_its_last_chunk_is_read():
+    assert distance(file_of(PICTURE)[:-12]) == 0
+
+
+@pytest.mark.parametrize("side", [96, 3300], ids=["small", "reduced"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "WEBP"])
+def test_a_picture_is_turned_as_its_exif_says(kind, side):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    upright = Image.fromarray(PICTURE[..., 0]).resize((side, side))
+    turned = files.decode(file_of(np.rot90(upright), kind, exif=exif)).pixels
+    assert (
+        np.abs(turned - files.decode(file_of(np.asarray(upright), kind)).pixels.astype(int)).mean()
+        < 1
+    )
+
+
+def test_a_large_sixteen_bit_picture_keeps_one_scale_throughout():
+    ramp = np.linspace(0, 4095, 3300, dtype=np.uint16)[:, None].repeat(3300, axis=1)
+    picture = files.decode(file_of(ramp, "TIFF"))
+    assert picture.scale == 0.5
+    assert picture.pixels[:, 0] == pytest.approx(np.linspace(0, 255, 1650), abs=1)
 
 
 def test_heic_needs_its_extra(monkeypatch):

@@ -9,8 +9,10 @@ from app.ink.normal_form import disc
 from app.recognition.network import Network
 
 _STEP = 16  # the finder's coarsest stride
-_MOSTLY_WRITING = 0.6 * 255
+_PARTLY_WRITING, _MOSTLY_WRITING = 0.15 * 255, 0.6 * 255
 _PAGE_SIDE = 200  # a smaller picture is a field, cut out close to its writing
+_AROUND = (21, 21)
+_MURKIER = 0.2  # than the usual mark's surroundings, as a share of its own darkness
 
 
 def find_writing(dark: np.ndarray, finder: Network) -> tuple[Groups, float]:
@@ -43,23 +45,35 @@ def _at_edge(boxes: list[list[float]], shape: tuple[int, ...]) -> list[bool]:
 
 
 def _complete_marks(dark: np.ndarray, found: np.ndarray) -> float:
-    """Adds to `found` each dark mark that is mostly in it, and returns their usual height.
+    """Adds to `found` the dark marks that it has in part, and returns their usual height.
 
     Up close, the finder takes a long straight stroke for ruling.
     """
     marks = marks_in(cv2.compare(dark, 0.7 * cv2.mean(dark, found)[0], cv2.CMP_GT))
     boxes = marks.boxes()
     votes = list(zip(marks.means(found), _at_edge(boxes, dark.shape), strict=True))
-    is_partial = [_MOSTLY_WRITING < share < 255 and not at_edge for share, at_edge in votes]
-    if any(is_partial):
-        found.put(marks.places_of(is_partial), 255)
     # Ruling and the table run out of the picture; a large digit that was half found does not.
     weights = [
         share * area * (0.01 * (share > _MOSTLY_WRITING) if at_edge else 1)
         for (share, at_edge), area in zip(votes, marks.sizes.tolist(), strict=True)
     ]
     heights = [bottom - top + 1 for _, top, _, bottom in boxes]
-    return weighted_median(heights, weights) if any(weights) else 0
+    usual = weighted_median(heights, weights) if any(weights) else 0
+
+    def is_partly_missed(mark: int) -> bool:
+        (share, at_edge), (left, _, right, _), height = votes[mark], boxes[mark], heights[mark]
+        # A printed box around a digit is higher than the writing, and no stick is a box.
+        is_like_a_digit = (
+            0.6 * usual < height < (1.5 if right - left < 0.4 * height else 1.25) * usual
+        )
+        is_like_a_digit &= right - left < 1.2 * height
+        return (
+            _PARTLY_WRITING if is_like_a_digit else _MOSTLY_WRITING
+        ) < share < 255 and not at_edge
+
+    if any(missed := list(map(is_partly_missed, range(len(boxes))))):
+        found.put(marks.places_of(missed), 255)
+    return usual
 
 
 def _of_one_pen(dark: np.ndarray, writing: np.ndarray) -> Groups:
@@ -74,17 +88,42 @@ def _of_one_pen(dark: np.ndarray, writing: np.ndarray) -> Groups:
         for area, strength, width, at_edge in traits
     ]
     usual, pen = weighted_median(strengths, weights), weighted_median(widths, weights)
-    in_rim = [0.0] * len(areas)
-    if min(dark.shape) > _PAGE_SIDE:  # what hugs the rim of a page is the sheet's edge
-        rim, depth = np.ones_like(dark), min(dark.shape) // 20
-        rim[depth:-depth, depth:-depth] = 0
-        in_rim = marks.means(rim)
+    is_page = min(dark.shape) > _PAGE_SIDE
+    is_clutter = (
+        _is_clutter(dark, writing, marks, strengths, weights) if is_page else [False] * len(areas)
+    )
 
     def is_stray(mark: int) -> bool:
         area, strength, width, at_edge = traits[mark]
-        if at_edge:
-            return strength < 0.4 * usual or width > 1.4 * pen + 1 or in_rim[mark] > 0.8
         # A heavy decimal point is fat too, but small.
-        return bool(strength < 0.4 * usual or width > 2.2 * pen + 1 and area > 12 * pen**2)
+        is_fat = width > 1.4 * pen + 1 if at_edge else width > 2.2 * pen + 1 and area > 12 * pen**2
+        return is_fat or strength < 0.4 * usual or is_clutter[mark]
 
     return marks.only([mark for mark in range(len(areas)) if not is_stray(mark)])
+
+
+def _is_clutter(
+    dark: np.ndarray,
+    writing: np.ndarray,
+    marks: Groups,
+    strengths: list[float],
+    weights: list[float],
+) -> list[bool]:
+    """Writing stands out from clear paper; a piece of a crease or of the table does not.
+
+    What hugs the rim of a page is the sheet's edge.
+    """
+    paper = cv2.bitwise_not(cv2.dilate(writing, disc(5)))
+    shades, shares = (marks.means(cv2.blur(image, _AROUND)) for image in (dark & paper, paper))
+    murk = [
+        255 * shade / max(share * strength, 1) if share > 20 else 0
+        for shade, share, strength in zip(shades, shares, strengths, strict=True)
+    ]
+    murkiest = weighted_median(murk, weights) + _MURKIER
+    rim, depth = np.ones_like(dark), min(dark.shape) // 20
+    rim[depth:-depth, depth:-depth] = 0
+    places = zip(_at_edge(marks.boxes(), dark.shape), marks.means(rim), strict=True)
+    return [
+        each > murkiest or at_edge and in_rim > 0.8
+        for each, (at_edge, in_rim) in zip(murk, places, strict=True)
+    ]

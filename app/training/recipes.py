@@ -48,7 +48,7 @@ SHIPPED = {
         "shipped", "muon", 130, 0.0013, 32, weight_decay=0.04, epoch_size=20_000, fresh=0.33,
     ),
     "inkfinder": Recipe(
-        "shipped", "muon", 60, 0.002, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
+        "shipped", "muon", 70, 0.002, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
     ),
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)

@@ -13,7 +13,7 @@ from app.mnist import Labelled
 from app.recognition import strips
 from app.recognition.digits import NOT_A_DIGIT, is_refused
 from app.training import digit_data, fitting
-from app.training.pages import samples
+from app.training.pages import lines, patches
 from app.training.pool import VALIDATION_SEED, Pool, epoch_generator
 from app.training.recipes import Recipe
 
@@ -93,8 +93,8 @@ DIGITS = Task(
     _digits_right,
 )
 _OTHERS = {
-    "linereader": _generated_task("lines", samples.strip, _lines_right, _column_loss),
-    "inkfinder": _generated_task("pages", samples.patch, _ink_overlap, _pixel_loss),
+    "linereader": _generated_task("lines", lines.sample, _lines_right, _column_loss),
+    "inkfinder": _generated_task("pages", patches.sample, _ink_overlap, _pixel_loss),
 }
 
 

@@ -88,15 +88,25 @@ def folds(rng: Generator, shape: Shape) -> np.ndarray:
     return total * (0.8 + 0.25 * cloud(rng, shape, 14)).clip(0, 1)
 
 
+def table(rng: Generator, shape: Shape) -> np.ndarray:
+    """What lies beyond a straight edge of the sheet: dark, and often finely grained."""
+    distance = _across(shape, rng.uniform(0, 7))
+    distance -= distance[rng.integers(shape[0]), rng.integers(shape[1])]
+    inside = np.minimum(distance, pick(rng, [rng.uniform(12, 45), 200]) - distance)
+    grain = pick(rng, [guilloche, surroundings, surroundings])(rng, shape)
+    texture = rng.uniform(0.1, 0.6) + rng.uniform(0.1, 0.7) * grain + 0.15 * cloud(rng, shape, 25)
+    return ((inside / rng.uniform(1, 6)).clip(0, 1) * texture.clip(0, 1)).astype(np.float32)
+
+
 def specks(rng: Generator, shape: Shape) -> np.ndarray:
     return np.asarray(rng.random(shape, np.float32) < np.exp(rng.uniform(-8, -3)), np.float32)
 
 
-def photographed(rng: Generator, ink: np.ndarray, paper: np.ndarray, grain: float) -> np.ndarray:
+def photographed(rng: Generator, ink: np.ndarray, ground: np.ndarray, grain: float) -> np.ndarray:
     """Ink over paper, out of focus and noisy, as uint8."""
     shape = ink.shape[0], ink.shape[1]
     image = cv2.GaussianBlur(
-        1 - (1 - ink) * (1 - paper), (0, 0), 0.3 + min(rng.exponential(0.25), 0.8)
+        1 - (1 - ink) * (1 - ground), (0, 0), 0.3 + min(rng.exponential(0.25), 0.8)
     )
     if grain:
         image += grain * (
@@ -109,3 +119,18 @@ def pressure(rng: Generator, shape: Shape) -> np.ndarray:
     """How dark the pen writes from place to place; sometimes it skips."""
     uneven = cloud(rng, shape, pick(rng, [2, 5, 12])) * pick(rng, [0, 0.1, 0.2, 0.3])
     return (0.9 + uneven).clip(0.1, 1)
+
+
+def paper(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
+    total = np.zeros(shape, np.float32)
+    kinds = (
+        (0.3, lambda: ruling(rng, shape, tilt)),
+        (0.25, lambda: guilloche(rng, shape)),
+        (0.2, lambda: creases(rng, shape)),
+        (0.1, lambda: specks(rng, shape)),
+        (0.1, lambda: surroundings(rng, shape) * 0.6),
+    )
+    for chance, make in kinds:
+        if rng.random() < chance:
+            total = np.maximum(total, make())
+    return total.astype(np.float32)

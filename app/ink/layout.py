@@ -1,5 +1,6 @@
 """Sorts the marks on a page into lines, in reading order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean, linear_regression
 from typing import TypeVar
@@ -10,6 +11,7 @@ from app import limits
 from app.errors import UserError
 from app.ink import angles
 from app.ink.components import Groups, weighted_median
+from app.ink.ornaments import ornaments_in
 from app.ink.rows import Box, rows_of
 
 _SMALLEST_WRITING = 7  # pixels high
@@ -55,9 +57,23 @@ def find_lines(marks: Groups) -> list[Line]:
         return []
     tilt = angles.tilt_of(marks)
     level = marks._replace(points=np.concatenate((marks.points, angles.turn(tilt) @ marks.points)))
-    boxes = [(a - 0.5, b - 0.5, c + 0.5, d + 0.5) for a, b, c, d in marks.boxes(level.points[2:])]
-    lines = (_line(level, row, [boxes[mark] for mark in row], tilt) for row in rows_of(boxes))
+    boxes: list[Box] = [
+        (a - 0.5, b - 0.5, c + 0.5, d + 0.5) for a, b, c, d in marks.boxes(level.points[2:])
+    ]
+    lines = (_line(level, row, [boxes[mark] for mark in row], tilt) for row in _rows(level, boxes))
     return _in_reading_order([line for line in lines if line])
+
+
+def _rows(level: Groups, boxes: list[Box]) -> Iterator[list[int]]:
+    """Without ornaments. A large one may have held several rows together."""
+    for row in rows_of(boxes):
+        ornaments = ornaments_in(level, row, [boxes[mark] for mark in row])
+        if not ornaments:
+            yield row
+            continue
+        rest = [mark for mark in row if mark not in ornaments]
+        for part in rows_of([boxes[mark] for mark in rest]):
+            yield [rest[place] for place in part]
 
 
 def _line(level: Groups, row: list[int], boxes: list[Box], tilt: float) -> Line | None:

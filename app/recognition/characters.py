@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.ink import strokes
 from app.ink.layout import Line
 from app.recognition import strips
 from app.recognition.digits import NOT_A_DIGIT
@@ -13,7 +14,7 @@ from app.recognition.sheets import Sheet
 from app.recognition.straightening import cut_strip
 from app.recognition.strips import ALPHABET, SIGNS
 
-_SURE = 0.99
+_SURE = 0.95
 # How much the digit network's opinion counts. Cut from its neighbours, a digit loses or gains ink.
 _TRUST_CUT, _TRUST_PICTURE, _TRUST_STROKES = 0.2, 0.4, 0.6
 # For each character, the output of the digit network that speaks for it. None does for a sign.
@@ -49,13 +50,16 @@ def read_line(
     for index, (_, text, chance, chances, presence) in enumerate(bumps):
         if not (box := owners.box(index)):
             continue
-        if text not in SIGNS and (chance < _SURE or len(bumps) <= 2):
+        if text.isdigit() and (pair := _two_digits(line, owners, index, classifier)):
+            found += pair
+            continue
+        if text not in SIGNS and (chance < _SURE or len(bumps) <= 2 or sheet.strokes):
             form, is_cut = owners.form(index)
             if form is not None:
                 trust = (
                     _TRUST_CUT if is_cut else _TRUST_STROKES if sheet.strokes else _TRUST_PICTURE
                 )
-                chances = _blend(chances, classifier.run(form), trust)
+                chances = _blend(chances, _opinion(classifier.run(form)), trust)
                 text, chance = ALPHABET[chances.argmax()], float(chances.max())
         left, top, start, right, bottom, end = box
         confidence = chance * min(presence / 0.85, 1)
@@ -65,8 +69,32 @@ def read_line(
     return found, complete
 
 
-def _blend(chances: np.ndarray, outputs: np.ndarray, trust: float) -> np.ndarray:
-    opinion = np.zeros(NOT_A_DIGIT + 2)
-    opinion[: len(outputs)] = outputs
-    blend = (chances + 1e-4) ** (1 - trust) * (opinion[_COUNTERPARTS] + 1e-4) ** trust
+def _two_digits(line: Line, owners: Owners, index: int, classifier: Network) -> list[Found]:
+    """The reader misses a digit that is drawn over its neighbour; the strokes still show it."""
+
+    def alone(drawn: strokes.Strokes) -> Found:
+        form, points = strokes.normalise(drawn), np.concatenate(drawn)
+        assert form is not None
+        chances, along = _opinion(classifier.run(form)), line.along(points.T)
+        best, span = chances[:10].argmax(), (float(along.min()), float(along.max()))
+        return Found(ALPHABET[best], float(chances[best]), strokes.bounds(points), span, chances)
+
+    for first, second in owners.overlapping(index):
+        if alone(first + second).confidence > 0.5:
+            break
+        pair = sorted(map(alone, (first, second)), key=lambda digit: sum(digit.span))
+        if all(digit.confidence > 0.9 for digit in pair):
+            return pair
+    return []
+
+
+def _opinion(outputs: np.ndarray) -> np.ndarray:
+    """The digit network's outputs, over the reader's alphabet."""
+    padded = np.zeros(NOT_A_DIGIT + 2)
+    padded[: len(outputs)] = outputs
+    return padded[_COUNTERPARTS]
+
+
+def _blend(chances: np.ndarray, opinion: np.ndarray, trust: float) -> np.ndarray:
+    blend = (chances + 1e-4) ** (1 - trust) * (opinion + 1e-4) ** trust
     return blend / blend.sum()

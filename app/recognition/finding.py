@@ -6,6 +6,7 @@ import numpy as np
 from app.ink.components import Groups, marks_in, weighted_median
 from app.ink.contrast import FAINTEST_INK
 from app.ink.normal_form import disc
+from app.ink.ornaments import is_ring
 from app.recognition.network import Network
 
 _STEP = 16  # the finder's coarsest stride
@@ -49,7 +50,8 @@ def _complete_marks(dark: np.ndarray, found: np.ndarray) -> float:
 
     Up close, the finder takes a long straight stroke for ruling.
     """
-    marks = marks_in(cv2.compare(dark, 0.7 * cv2.mean(dark, found)[0], cv2.CMP_GT))
+    strong = cv2.compare(dark, 0.7 * cv2.mean(dark, found)[0], cv2.CMP_GT)
+    marks = marks_in(strong)
     boxes = marks.boxes()
     votes = list(zip(marks.means(found), _at_edge(boxes, dark.shape), strict=True))
     # Ruling and the table run out of the picture; a large digit that was half found does not.
@@ -60,19 +62,27 @@ def _complete_marks(dark: np.ndarray, found: np.ndarray) -> float:
     heights = [bottom - top + 1 for _, top, _, bottom in boxes]
     usual = weighted_median(heights, weights) if any(weights) else 0
 
-    def is_partly_missed(mark: int) -> bool:
-        (share, at_edge), (left, _, right, _), height = votes[mark], boxes[mark], heights[mark]
+    whole, on_rule = [False] * len(boxes), [False] * len(boxes)
+    for mark, ((share, at_edge), box, height) in enumerate(zip(votes, boxes, heights, strict=True)):
+        if at_edge or not _PARTLY_WRITING < share < 255:
+            continue
+        width = box[2] - box[0]
         # A printed box around a digit is higher than the writing, and no stick is a box.
-        is_like_a_digit = (
-            0.6 * usual < height < (1.5 if right - left < 0.4 * height else 1.25) * usual
+        highest = (1.5 if width < 0.4 * height else 1.25) * usual
+        is_like_a_digit = 0.6 * usual < height < highest and width < 1.2 * height
+        # The layout needs a ring whole to know it.
+        if is_like_a_digit or height >= usual and is_ring(marks, mark, box, boxes):
+            whole[mark] = True
+        elif share > _MOSTLY_WRITING:
+            (on_rule if width > 2 * height else whole)[mark] = True
+    if any(whole):
+        found.put(marks.places_of(whole), 255)
+    if any(on_rule):  # only the upright strokes are added, and not the rule
+        upright = cv2.morphologyEx(
+            strong, cv2.MORPH_OPEN, np.ones((int(usual / 5) | 1, 1), np.uint8)
         )
-        is_like_a_digit &= right - left < 1.2 * height
-        return (
-            _PARTLY_WRITING if is_like_a_digit else _MOSTLY_WRITING
-        ) < share < 255 and not at_edge
-
-    if any(missed := list(map(is_partly_missed, range(len(boxes))))):
-        found.put(marks.places_of(missed), 255)
+        places = marks.places_of(on_rule)
+        found.put(places[upright.take(places) > 0], 255)
     return usual
 
 

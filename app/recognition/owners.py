@@ -13,6 +13,7 @@ from app.recognition.sheets import Sheet
 from app.recognition.strips import SIGNS
 
 _SHARED = -1
+_MOST_STROKES = 6  # of two digits
 
 
 class Owners:
@@ -57,6 +58,15 @@ class Owners:
         ink[y - (top - 2), x - (left - 2)] = strengths = self._sheet.dark.take(own.places)
         found = marks.isolate(ink, 0.2 * strengths.max())
         return found and normal_form.from_ink(found[0]), index in self._cut
+
+    def overlapping(self, index: int) -> list[tuple[strokes.Strokes, strokes.Strokes]]:
+        """The ways to part a character's strokes, in the order drawn, into two of full height."""
+        own = self._strokes.get(index, []) if self._sheet.strokes else []
+        if not 2 <= len(own) <= _MOST_STROKES:
+            return []
+        least = 0.55 * self._line.height
+        tall = [place for place, stroke in enumerate(own) if np.ptp(stroke[:, 1]) > least]
+        return [(own[:cut], own[cut:]) for cut in range(tall[0] + 1, tall[-1] + 1)] if tall else []
 
     def _of_marks(self) -> list[int]:
         """A mark that holds at most one character's middle is not cut. Dust gets no valid index."""

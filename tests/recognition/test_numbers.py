@@ -73,6 +73,58 @@ def test_the_boxes_of_a_form_are_not_read(networks):
     assert text_of(networks, page).replace(" ", "") == "100084"
 
 
+def ring(width):
+    angles = np.linspace(0, 6.2, 60)
+    return [
+        np.column_stack((width / 2 + (0.6 * width + 60) * np.cos(angles), 130 * np.sin(angles)))
+    ]
+
+
+ORNAMENTS = {
+    "ring": ring,
+    "frame": lambda w: [[(-45, -90), (w + 50, -95), (w + 42, 95), (-52, 88), (-45, -90)]],
+    "underline": lambda w: [[(-15, 76), (w + 15, 72)]],
+    "double underline": lambda w: [[(-15, 76), (w + 15, 72)], [(-15, 97), (w + 15, 95)]],
+    "blank to fill in": lambda w: [[(-220, 72), (w + 220, 72)]],
+}
+
+
+@pytest.mark.parametrize("ornament", ORNAMENTS)
+@pytest.mark.parametrize("text", ["42", "2058", "100084"])
+def test_what_is_drawn_around_a_number_is_left_out(networks, text, ornament):
+    drawn = pages.penned(text)
+    drawn += [np.array(s, float) for s in ORNAMENTS[ornament](np.concatenate(drawn)[:, 0].max())]
+    assert numbers.read(drawn, networks).text == text
+    page = np.full((400, 700), 255, np.uint8)
+    cv2.polylines(page, [np.int32(0.44 * s + 200) for s in drawn], False, 30, 3, cv2.LINE_AA)
+    assert text_of(networks, pages.photographed(page)) == text
+
+
+@pytest.mark.parametrize("text", ["63", "9650", "30568"])
+def test_the_line_that_a_number_stands_on_is_no_minus_sign(networks, text):
+    page = pages.page_of([text], margin=130)
+    _, top, _, height = cv2.boundingRect(255 - page)
+    page[top + height - 3 : top + height - 1, 30:-30] = 40
+    assert text_of(networks, page) == text
+
+
+def test_a_large_sketch_does_not_swallow_the_number_beside_it(networks):
+    star = [
+        np.array(
+            [(-330, 170), (-230, -190), (-130, 170), (-400, -50), (-60, -50), (-330, 170)], float
+        )
+    ]
+    assert numbers.read(star + pages.penned("2058"), networks).text == "2058"
+
+
+def test_strokes_show_a_digit_that_overlaps_its_neighbour(networks):
+    drawn = pages.penned("258")
+    edge = np.concatenate(drawn)[:, 0].max()
+    one = np.array([(edge - 6, -50), (edge - 8, 50)])
+    rest = [stroke + (edge + 20, 0) for stroke in pages.penned("7")]
+    assert numbers.read([*drawn, one, *rest], networks).text == "25817"
+
+
 def test_a_page_of_five_hundred_digits(networks):
     lines = ["".join(map(str, row)) for row in np.random.default_rng(0).integers(10, size=(20, 25))]
     read = text_of(networks, pages.page_of(lines)).replace(" ", "").split("\n")

@@ -36,6 +36,18 @@ def ruling(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
     return np.max([_stripes(distance, float(period), width) for distance in sets], axis=0)
 
 
+def end_of_rule(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
+    """A level line that ends in view, too long to be a dash, or the rim of a table."""
+    side = pick(rng, [1, -1])
+    along, across = side * _across(shape, tilt + np.pi / 2), _across(shape, tilt)
+    end = rng.integers(shape[0]), shape[1] // 2 - side * rng.integers(10, shape[1] // 2)
+    along, across, width = along - along[end], across - across[end], rng.uniform(0.8, 4)
+    lines = _stripes(across, pick(rng, [400, rng.uniform(35, 110)]), width)
+    if rng.random() < 0.3:
+        lines = np.maximum(lines, _stripes(along, rng.uniform(40, 200), width))
+    return lines * (along + width / 2 + 0.5).clip(0, 1)
+
+
 def guilloche(rng: Generator, shape: Shape) -> np.ndarray:
     """The fine waves on cheques."""
     layers = []

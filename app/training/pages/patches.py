@@ -29,11 +29,13 @@ def sample(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarra
     strength = pick(rng, [rng.uniform(0.2, 0.6), rng.uniform(0.4, 1), rng.uniform(0.55, 1)])
     paper = np.maximum(
         clutter.paper(rng, shape, tilt) * strength * rng.uniform(0.1, 0.75),
-        boxes * rng.uniform(0.3, 1),
+        boxes * min(rng.uniform(0.3, 1.3), 1) * pick(rng, [1, strength]),
     )
     if rng.random() < 0.12:  # lines as dark as the pen
         paper = np.maximum(paper, clutter.ruling(rng, shape, tilt) * rng.uniform(0.6, 1) * strength)
-    if not ink.any() and rng.random() < 0.8:
+    if rng.random() < (0.06 if ink.any() else 0.3):
+        paper = np.maximum(paper, clutter.end_of_rule(rng, shape, tilt) * rng.uniform(0.4, 1))
+    if not ink.any() and rng.random() < 0.75:
         things = pick(
             rng,
             [
@@ -83,7 +85,7 @@ def _lone_digit(rng: Generator) -> np.ndarray:
 
 
 def _writing(rng: Generator, handwritten: Labelled, tilt: float) -> tuple[np.ndarray, np.ndarray]:
-    """Lines of any size, and the printed boxes around them, if any."""
+    """Lines of any size, and the boxes around them or the rules under them."""
     scale = np.exp(rng.uniform(np.log(0.28), np.log(3.6)))
     width, pitch = int(PATCH / scale) + 100, int(writer.HEIGHT * rng.uniform(0.95, 2.5))
     hand, is_form = Writer(rng, handwritten), rng.random() < 0.2
@@ -91,7 +93,10 @@ def _writing(rng: Generator, handwritten: Labelled, tilt: float) -> tuple[np.nda
     for _ in range(rng.integers(1, 2 + int(PATCH / scale / pitch))):
         line = hand.line(random_text(rng), width)
         layers = _in_boxes(rng, line) if is_form else np.dstack((line.ink, np.zeros_like(line.ink)))
-        rows.append(np.pad(layers, ((0, max(pitch - writer.HEIGHT, 0)), (0, 0), (0, 0))))
+        row = np.pad(layers, ((0, max(pitch - writer.HEIGHT, 0)), (0, 0), (0, 0)))
+        if not is_form and rng.random() < 0.25:
+            row[..., 1] = _underline(rng, (len(row), width))
+        rows.append(row)
     sheet = np.vstack(rows)
     if scale > 1.3 and rng.random() < 0.5:  # a large digit in a fine pen
         sheet[..., 0] = _thinned(sheet[..., 0])
@@ -104,6 +109,17 @@ def _writing(rng: Generator, handwritten: Labelled, tilt: float) -> tuple[np.nda
     return placed[..., 0] / max(placed[..., 0].max(), 60), placed[..., 1] / max(
         placed[..., 1].max(), 60
     )
+
+
+def _underline(rng: Generator, shape: clutter.Shape) -> np.ndarray:
+    """A blank to fill in, or a stroke of the pen. Its ends must not pass for minus signs."""
+    rule, left = np.zeros(shape, np.uint8), rng.uniform(-30, shape[1] / 2)
+    ends = np.array([(left, 0), (left + rng.uniform(110, 400), rng.normal(0, 2))])
+    foot = pick(rng, [rng.uniform(50, 58), rng.uniform(56, 70)])
+    lines = [
+        (ends + (0, foot + 9 * more)).astype(np.int32) for more in range(pick(rng, [1, 1, 1, 2]))
+    ]
+    return cv2.polylines(rule, lines, False, 255, int(rng.integers(1, 4)))
 
 
 def _thinned(ink: np.ndarray) -> np.ndarray:

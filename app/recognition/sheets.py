@@ -112,7 +112,7 @@ def _of_strokes(drawn: Strokes, spend: Callable[[int], None] | None) -> Sheet:
     boxes = strokes.boxes_of(drawn)
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     heights, extent = boxes[:, 3] - boxes[:, 1], max((high - low).max(), 1e-200)
-    usual = max(median(heights[heights >= 0.33 * heights.max()].tolist()), extent / 150)
+    usual = max(median(heights[heights >= 0.22 * heights.max()].tolist()), extent / 150)
     scale = float(_STROKE_HEIGHT / usual)
     scale *= min(_STROKE_PIXELS / float(((high - low) * scale + 1).prod()), 1) ** 0.5
     width, height = (int(side * scale) + 2 * _MARGIN for side in high - low)

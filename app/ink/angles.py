@@ -20,9 +20,10 @@ def tilt_of(marks: Groups) -> float:
     lefts, tops, rights, bottoms = zip(*marks.boxes(), strict=True)
     heights = [bottom - top + 1 for top, bottom in zip(tops, bottoms, strict=True)]
     height, width = weighted_median(heights, marks.sizes.tolist()), max(rights) - min(lefts)
-    if width < 2.2 * height:
-        return 0.0  # too short to tell a tilt from the digits' own shapes
-    room = width * (max(bottoms) - min(tops)) / height**2  # for about so many digits
+    depth = max(bottoms) - min(tops)
+    if width < 2.2 * height or depth < 1.4 * height:
+        return 0.0  # too short, or too nearly level, to tell a tilt from the digits' own shapes
+    room = width * depth / height**2  # for about so many digits
     sample = _sample(marks.points, min(80 * room, 1500))
     best = (_sharpness(_ACROSS, sample, max(height, 8) / 2) * _LIKELINESS).argmax()
     # A few scattered digits line up by chance, unless they all do.

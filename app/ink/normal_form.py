@@ -54,6 +54,8 @@ def from_ink(ink: np.ndarray) -> np.ndarray:
 def rescale(image: np.ndarray, factor: float, smooth: bool = True) -> np.ndarray:
     height, width = image.shape[:2]
     size = max(round(width * factor), 1), max(round(height * factor), 1)
+    if size == (width, height):
+        return image
     method = cv2.INTER_AREA if factor < 1 and smooth else cv2.INTER_LINEAR
     return cv2.resize(image, size, interpolation=method)
 

@@ -10,7 +10,7 @@ from app.ink.ornaments import is_ring
 from app.recognition.network import Network
 
 _STEP = 16  # the finder's coarsest stride
-_PARTLY_WRITING, _MOSTLY_WRITING = 0.15 * 255, 0.6 * 255
+_PARTLY_WRITING, _MOSTLY_WRITING, _ALL_WRITING = 0.15 * 255, 0.6 * 255, 0.995 * 255
 _PAGE_SIDE = 200  # a smaller picture is a field, cut out close to its writing
 _AROUND = (21, 21)
 _MURKIER = 0.2  # than the usual mark's surroundings, as a share of its own darkness
@@ -18,11 +18,17 @@ _MURKIER = 0.2  # than the usual mark's surroundings, as a share of its own dark
 
 def find_writing(dark: np.ndarray, finder: Network) -> tuple[Groups, float]:
     """The marks of the writing, and its height, or 0 if there is none."""
-    found = _opinion(dark, finder)
+    found, size = _opinion(dark, finder), None
     if not cv2.hasNonZero(found):
         return marks_in(found), 0
-    size = _complete_marks(dark, found)
-    return _of_one_pen(dark, found), size
+    strong = cv2.compare(dark, 0.7 * cv2.mean(dark, found)[0], cv2.CMP_GT)
+    if cv2.mean(found, strong)[0] < _ALL_WRITING:
+        size = _complete_marks(strong, found)
+    marks = _of_one_pen(dark, found)
+    if size is None and len(marks.sizes):
+        heights = [bottom - top + 1 for _, top, _, bottom in marks.boxes()]
+        size = weighted_median(heights, marks.sizes.tolist())
+    return marks, size or 0
 
 
 def _opinion(dark: np.ndarray, finder: Network) -> np.ndarray:
@@ -45,15 +51,14 @@ def _at_edge(boxes: list[list[float]], shape: tuple[int, ...]) -> list[bool]:
     ]
 
 
-def _complete_marks(dark: np.ndarray, found: np.ndarray) -> float:
-    """Adds to `found` the dark marks that it has in part, and returns their usual height.
+def _complete_marks(strong: np.ndarray, found: np.ndarray) -> float:
+    """Adds to `found` the marks of `strong` that it has in part, and returns their usual height.
 
     Up close, the finder takes a long straight stroke for ruling.
     """
-    strong = cv2.compare(dark, 0.7 * cv2.mean(dark, found)[0], cv2.CMP_GT)
     marks = marks_in(strong)
     boxes = marks.boxes()
-    votes = list(zip(marks.means(found), _at_edge(boxes, dark.shape), strict=True))
+    votes = list(zip(marks.means(found), _at_edge(boxes, strong.shape), strict=True))
     # Ruling and the table run out of the picture; a large digit that was half found does not.
     weights = [
         share * area * (0.01 * (share > _MOSTLY_WRITING) if at_edge else 1)

@@ -67,6 +67,10 @@ def views(
     # Averaging over fractions of pixels is slow, and needless for a mild reduction.
     working = rescale(drawing.pixels, scale, smooth=scale < 0.4)
     grey = working if working.ndim == 2 else cv2.cvtColor(working, cv2.COLOR_RGB2GRAY)
+    if working.ndim == 3 and not cv2.norm(
+        working, cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), cv2.NORM_INF
+    ):
+        working = grey  # scanners save grey as three channels, at three times the work
     for invert in _polarities(grey):
         usual, size = _of_picture(working, scale * drawing.scale, invert, finder)
         sheets = [usual]

@@ -58,6 +58,14 @@ def marks_in(mask: np.ndarray) -> Groups:
     return Groups(places, points, sizes, sizes.cumsum() - sizes)
 
 
+def at_edges(boxes: list[list[float]], shape: tuple[int, ...]) -> list[bool]:
+    last_row, last_column = shape[0] - 1, shape[1] - 1
+    return [
+        left == 0 or top == 0 or right == last_column or bottom == last_row
+        for left, top, right, bottom in boxes
+    ]
+
+
 def weighted_median(values: Iterable[float], weights: Iterable[float]) -> float:
     pairs = sorted(zip(values, weights, strict=True))
     rest = sum(weight for _, weight in pairs) / 2

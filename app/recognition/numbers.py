@@ -7,12 +7,12 @@ from statistics import fmean
 from typing import Literal
 
 import msgspec
-import numpy as np
 
 from app.ink import layout
 from app.ink.drawing import Drawing
 from app.recognition.catalogue import FINDER, READER, default_network
 from app.recognition.characters import Found, read_line
+from app.recognition.debris import without_debris
 from app.recognition.digits import DEFAULT_THRESHOLD
 from app.recognition.formats import Format
 from app.recognition.network import Network
@@ -84,7 +84,7 @@ def _read_sheet(
     kind: Format | None,
 ) -> list[Line]:
     lines = []
-    for line in _without_debris(sheet, written):
+    for line in without_debris(sheet, written):
         found, complete = read_line(sheet, line, reader, classifier)
         if words := _numbers_among(found, line.height, kind):
             lines.append(_describe(sheet, words, complete, kind))
@@ -95,33 +95,6 @@ def _read_sheet(
 def _evidence(lines: list[Line]) -> float:
     """How much writing a reading accounts for, with confidence."""
     return sum(c.confidence**2 * c.box[3] for line in lines for c in line.characters)
-
-
-def _without_debris(sheet: Sheet, lines: list[layout.Line]) -> list[layout.Line]:
-    """Beside real lines, drops what is tiny, faint, or cut off by the picture's edge."""
-    if len(lines) < 2:
-        return lines
-    height, width = sheet.dark.shape
-    strengths = [float(np.percentile(sheet.dark.take(line.marks.places), 80)) for line in lines]
-    is_cut = [
-        min(line.left, line.top, width - 1 - line.right, height - 1 - line.bottom) <= 1
-        for line in lines
-    ]
-    weights = [
-        len(line.marks.places) * strength / (1 + 9 * cut)
-        for line, strength, cut in zip(lines, strengths, is_cut, strict=True)
-    ]
-    main = int(np.argmax(weights))
-
-    def is_debris(index: int) -> bool:
-        line, size = lines[index], lines[index].height / lines[main].height
-        is_short = line.end - line.start < 1.2 * line.height
-        faintness = strengths[index] / max(strengths[main], 1)
-        if is_cut[index] and (is_short or size < 0.7):
-            return True
-        return faintness < (0.55 if is_short else 0.3) or size < (0.5 if is_short else 0.25)
-
-    return [line for index, line in enumerate(lines) if index == main or not is_debris(index)]
 
 
 def _numbers_among(found: list[Found], height: float, kind: Format | None) -> list[list[Found]]:

@@ -108,6 +108,16 @@ def test_the_line_that_a_number_stands_on_is_no_minus_sign(networks, text):
     assert text_of(networks, page) == text
 
 
+def test_a_stick_at_the_rim_counts_only_in_a_column(networks):
+    page = np.full((400, 900), 255, np.uint8)
+    cv2.line(page, (32, 40), (30, 86), 30, 3, cv2.LINE_AA)
+    number = pages.page_of(["2058"], margin=0)
+    for left, wanted in ((20, "1\n2058"), (400, "2058")):
+        placed = page.copy()
+        placed[200 : 200 + len(number), left : left + number.shape[1]] = number
+        assert text_of(networks, placed) == wanted
+
+
 def test_a_large_sketch_does_not_swallow_the_number_beside_it(networks):
     star = [
         np.array(
@@ -156,10 +166,13 @@ def test_signs_are_kept_among_real_digits(networks):
     assert np.mean(right) > 0.92
 
 
-def test_empty_paper_says_so(networks):
+@pytest.mark.parametrize("seed", range(4))
+def test_empty_paper_says_so(networks, seed):
     assert numbers.read([], networks).status == "blank"
     assert (
-        text_of(networks, pages.photographed(pages.squared(np.full((500, 700), 255, np.uint8))))
+        text_of(
+            networks, pages.photographed(pages.squared(np.full((500, 700), 255, np.uint8)), seed)
+        )
         == ""
     )
 

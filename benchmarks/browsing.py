@@ -1,5 +1,6 @@
 """The drawing page in Chromium, and the admin page's requests with little and much stored."""
 
+import random
 import statistics
 
 from drawings import written
@@ -33,10 +34,12 @@ def drawing_page(bench):
         page.goto(server.url)
         yield Row("The page's first load", f"{page.evaluate(_LOADED) / 1000:.0f} kB")
         page.evaluate(_WATCH)
-        for strokes, _ in written(20, SEED):
+        rng = random.Random(SEED)
+        for strokes, _ in written(40, SEED):
             for stroke in strokes:
                 with_mouse(page, [stroke[::3] + (80, 65)], lift=False)
-                page.wait_for_timeout(60)  # so that the next answer is the pen-up's own
+                # So that the next answer is the pen-up's own, and at any phase of the frame.
+                page.wait_for_timeout(rng.uniform(60, 77))
                 page.mouse.up()
                 page.wait_for_timeout(100)
             page.keyboard.press("c")

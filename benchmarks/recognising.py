@@ -54,7 +54,7 @@ def command_line(bench):
     ours = median_time(lambda: bench.run(INKDIGIT, "predict", folder / "0.png", store="stored"))
     yield time_row("The same, with live versions from a data folder", ours, "Keras script", theirs)
     two, one = (
-        median_time(lambda c=cores: bench.run("taskset", "-c", c, INKDIGIT, "predict", folder), 1)
+        median_time(lambda c=cores: bench.run("taskset", "-c", c, INKDIGIT, "predict", folder), 3)
         for cores in ("0,1", "0")
     )
     yield time_row("`inkdigit predict`, 10,000 files, two cores", two, "One core", one)

@@ -12,7 +12,7 @@ from benchmarks.bench import median_time, time_row
 
 
 def _points(count):
-    return {"strokes": [dots_along(SEVEN, 170 / count)[:, 0].tolist()]}
+    return {"strokes": [dots_along([np.array(SEVEN[0], float)], 170 / count)[:, 0].tolist()]}
 
 
 def _scan(pixels):

@@ -59,8 +59,15 @@ def throughput(bench):
             time.sleep(1)  # for the second worker
             return _rate(bench, server, bodies, seconds)
 
-    with bench.inkdigit() as server:
-        ours = {bodies: _rate(bench, server, bodies) for bodies in (strokes, pngs)}
+    empty, ready = _flask("empty")
+    with (
+        bench.inkdigit() as server,
+        Server(bench.environment(), empty, BASELINES, ready, True) as idle,
+    ):
+        # These two are close, so they alternate: the machine's mood changes from minute to minute.
+        rounds = [[_rate(bench, each, strokes, 1) for each in (server, idle)] for _ in range(3)]
+        stroke_rate, empty_rate = map(statistics.median, zip(*rounds, strict=True))
+        ours = {strokes: stroke_rate, pngs: _rate(bench, server, pngs)}
         ours[batches] = _rate(bench, server, batches, 5)
     bento = [
         PEERS / "bentoml",
@@ -79,9 +86,7 @@ def throughput(bench):
         "BentoML, PNG": theirs(bento, "/readyz", pngs),
         "Textbook Flask, PNG": theirs(*_flask("textbook"), pngs),
     }
-    yield rate_row(
-        "`/predict`, strokes", ours[strokes], "Empty route", theirs(*_flask("empty"), strokes)
-    )
+    yield rate_row("`/predict`, strokes", ours[strokes], "Empty route", empty_rate)
     for work, bodies in (("`/predict`, strokes", strokes), ("`/predict`, 280×280 RGBA PNG", pngs)):
         yield from (rate_row(work, ours[bodies], name, rate) for name, rate in peers.items())
     keras = theirs(*_flask("keras_batch"), batches, 5)

@@ -1,5 +1,6 @@
 """Answers for many files, on all cores and in order."""
 
+import gc
 import multiprocessing
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ from app.ink.drawing import Drawing
 Result = dict[str, Any]
 
 _SENT = msgspec.json.Decoder(drawing.Sent)
-_answer: Callable[[Drawing], object]
+_answer: Callable[[int], Result]
 
 
 def files_in(paths: tuple[Path, ...]) -> list[Path]:
@@ -31,24 +32,34 @@ def files_in(paths: tuple[Path, ...]) -> list[Path]:
 def answer_files(files: list[Path], answer: Callable[[Drawing], object]) -> Iterator[Result]:
     """Each result has "file", and either the answer's fields or "error"."""
     global _answer
-    _answer = answer
+
+    def _answer(index: int) -> Result:
+        return _answer_file(files[index], answer)
+
+    gc.freeze()  # spares the children, and the exit, a walk through everything that was imported
     if min(cores(), len(files)) < 2:
-        return map(_answer_file, files)
-    # Forked children inherit `answer`; their interpreters have no threads to lose.
+        return map(_answer, range(len(files)))
+    # Forked children inherit the files and `answer`; their interpreters have no threads to lose.
     pool = multiprocessing.get_context("fork").Pool(min(cores(), len(files)))
 
     def results() -> Iterator[Result]:
         with pool:
-            yield from pool.imap(_answer_file, files, min(len(files) // (8 * cores()) + 1, 100))
+            yield from pool.imap(
+                _inherited, range(len(files)), min(len(files) // (8 * cores()) + 1, 100)
+            )
 
     return results()
 
 
-def _answer_file(path: Path) -> Result:
+def _inherited(index: int) -> Result:
+    return _answer(index)
+
+
+def _answer_file(path: Path, answer: Callable[[Drawing], object]) -> Result:
     # A name that is not valid Unicode cannot be printed or put into JSON as it is.
     named = {"file": str(path).encode(errors="surrogateescape").decode(errors="backslashreplace")}
     try:
-        result: Result = msgspec.to_builtins(_answer(_load(path)))
+        result: Result = msgspec.to_builtins(answer(_load(path)))
     except UserError as error:
         return named | error.as_json()
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -77,16 +78,22 @@ def read_file(file: IO[bytes], name: str) -> Iterator[Sample]:
 
 
 def pictures_in(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if _is_picture(path.relative_to(folder)) and path.is_file()
-    )
+    """With `os.walk`, since pathlib takes as long to list a picture as a core takes to read it."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        place = Path(parent)
+        found += [place / name for name in sorted(names) if _is_picture(name)]
+    return [path for path in found if path.is_file()]
 
 
-def _is_picture(path: PurePath) -> bool:
-    is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-    return path.suffix.lower() in SUFFIXES and not is_hidden
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _is_picture(*parts: str) -> bool:
+    suffix = parts[-1][parts[-1].rfind(".") :].lower() if parts else ""
+    return suffix in SUFFIXES and not any(map(_is_hidden, parts))
 
 
 def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Sample]:
@@ -106,7 +113,9 @@ def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Samp
 
 
 def _from_zip(archive: zipfile.ZipFile, name: str) -> Iterator[Sample]:
-    entries = [entry for entry in archive.infolist() if _is_picture(PurePosixPath(entry.filename))]
+    entries = [
+        entry for entry in archive.infolist() if _is_picture(*PurePosixPath(entry.filename).parts)
+    ]
     sizes = [entry.file_size for entry in entries]
     if sum(sizes) > limits.IMPORT_BYTES or max(sizes, default=0) > limits.BODY_BYTES:
         raise _too_large(name)

@@ -20,11 +20,11 @@ const source = () => file ?? structuredClone(pad.strokes);
 const isEmpty = () => !file && !pad.strokes.length;
 
 async function update(isFinal = true) {
-  byId("hint").hidden = !isEmpty();
-  byId("clear").disabled = isEmpty();
-  byId("undo").disabled = isEmpty() && !beforeClear;
-  // Screen readers wait for the finished stroke.
-  byId("spoken").ariaBusy = String(!isFinal);
+  // Setting an attribute anew asks for a frame, and Chromium holds the reply back until it is drawn.
+  byId("hint").toggleAttribute("hidden", !isEmpty());
+  byId("clear").toggleAttribute("disabled", isEmpty());
+  byId("undo").toggleAttribute("disabled", isEmpty() && !beforeClear);
+  if (!isFinal) byId("spoken").ariaBusy = "true"; // screen readers wait for the finished stroke
   if (!isFinal && (asked > answered || performance.now() - askedAt < PAUSE || pad.strokes.at(-1).length < 4)) return;
 
   const turn = ++asked;
@@ -42,7 +42,9 @@ async function update(isFinal = true) {
   showProblem(byId("problem"), problem);
   showAnswer(result, Boolean(file) && !problem);
   showBoxes(result.number);
-  if (isFinal) showInside(result.digit);
+  if (!isFinal) return;
+  byId("spoken").ariaBusy = "false";
+  showInside(result.digit);
 }
 
 function change(strokes, picture = null) {

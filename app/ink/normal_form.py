@@ -47,8 +47,10 @@ def from_ink(ink: np.ndarray) -> np.ndarray:
     if pen < THINNEST_PEN or pen > WIDEST_PEN:
         wanted = PEN if pen < THINNEST_PEN else max(WIDEST_PEN - 0.8, pen - 1.5)
         return centre(_with_pen(ink, extent, pen, wanted - pen))
-    # Resampling by a pixel would only blur a digit that has the right size already.
-    return centre(ink if abs(extent - BOX) <= 1 else rescale(ink, BOX / extent))
+    if abs(extent - BOX) <= 1:
+        return centre(ink)  # resampling by a pixel would only blur it
+    # The margin grows too, and around a few pixels of ink it would outgrow the form.
+    return centre(rescale(ink, min(BOX / extent, SIDE / max(ink.shape))))
 
 
 def rescale(image: np.ndarray, factor: float, smooth: bool = True) -> np.ndarray:

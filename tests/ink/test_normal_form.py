@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from app import mnist
-from app.ink import pictures, strokes
+from app.ink import normal_form, pictures, strokes
 
 coordinates = st.integers(-500, 500)
 drawings = st.lists(
@@ -34,6 +34,15 @@ def test_strokes_fill_the_box_of_twenty(drawn):
 def test_any_picture_gives_a_form_with_ink_or_none(picture):
     form = pictures.normalise(picture)
     assert form is None or form.shape == (28, 28) and form.dtype == np.uint8 and form.any()
+
+
+def test_every_ink_of_three_by_four_pixels_fits_the_form():
+    for pattern in range(1, 2**12):
+        ink = np.uint8((pattern >> np.arange(12)) % 2 * 255).reshape(3, 4)
+        left, top, width, height = cv2.boundingRect(ink)
+        form = normal_form.from_ink(np.pad(ink[top : top + height, left : left + width], 1))
+        assert form.shape == (28, 28)
+        assert form.any()
 
 
 @given(st.integers(0, 4999))

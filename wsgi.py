@@ -2,9 +2,9 @@
 
 import os
 
-from app import create_app
-from app.settings import Settings
-from app.web import metrics
+from inkdigit import create_app
+from inkdigit.settings import Settings
+from inkdigit.web import metrics
 
 settings = Settings.from_environment()
 metrics.share_among_children_of(os.getppid(), settings)

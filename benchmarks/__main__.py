@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from app import resources
-from app.training import export
 from benchmarks import ROOT, browsing, recognising, scaling, serving, training
 from benchmarks.baselines import convnet
 from benchmarks.bench import Bench
+from inkdigit import resources
+from inkdigit.training import export
 
 PARTS = {
     "throughput": serving.throughput,

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from servers import TOKEN, Server, environment_of
 
-from app.settings import Settings
 from benchmarks import ROOT
+from inkdigit.settings import Settings
 
 BASELINES = ROOT / "benchmarks" / "baselines"
 PEERS = ROOT / ".venv-peers" / "bin"

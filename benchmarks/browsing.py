@@ -9,9 +9,9 @@ from playwright.sync_api import sync_playwright
 from servers import launch_chromium
 from sqlalchemy import insert
 
-from app.store import corrections, tables, versions
 from benchmarks.bench import Row, duration, median_time, time_row
 from benchmarks.inputs import SEED
+from inkdigit.store import corrections, tables, versions
 
 # From the pointer event to the frame after the answer that follows it.
 _WATCH = """() => {

@@ -6,7 +6,7 @@ import pages
 from drawings import as_image, cover, dots_along, file_of, paint, written
 from PIL import Image
 
-from app import mnist
+from inkdigit.inputs import mnist
 
 SEED = 4242
 

@@ -8,16 +8,16 @@ import numpy as np
 from drawings import file_of
 from servers import INKDIGIT
 
-from app.ink import drawing
-from app.recognition import numbers
-from app.recognition.catalogue import LazyNetworks
-from app.recognition.network import Network
 from benchmarks import inputs
 from benchmarks.bench import BASELINES, PEERS, Row, median_time, time_row
+from inkdigit.inputs import drawing
+from inkdigit.networks.catalogue import LazyNetworks
+from inkdigit.networks.network import Network
+from inkdigit.page import numbers
 
 _WITH_PEAK_MEMORY = """
 import atexit, pathlib
-from app.cli import main
+from inkdigit.cli import main
 atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
 main()
 """

@@ -9,12 +9,12 @@ import keras
 from drawings import SEVEN
 from servers import wait_until
 
-from app import mnist
-from app.store import versions
-from app.training import digit_data, fitting, networks, optimisers, recipes
-from app.weights import Weights
 from benchmarks import inputs
 from benchmarks.bench import Row, duration, median_time, time_row
+from inkdigit.inputs import mnist
+from inkdigit.networks.weights import Weights
+from inkdigit.store import versions
+from inkdigit.training import digit_data, fitting, networks, optimisers, recipes
 
 _GOAL = 0.98
 _PATIENCE = 2.5  # times our own
@@ -101,7 +101,7 @@ def cancel_and_promote(bench):
 
         def cancel():
             server.call("/admin/api/jobs/1/cancel", {})
-            wait_until(lambda: not server.descendants("app.worker.trainer"))
+            wait_until(lambda: not server.descendants("inkdigit.worker.trainer"))
 
         yield Row("Cancelling a job, until its trainer is gone", duration(median_time(cancel, 1)))
         with versions.open_store(bench.settings("control")).writing() as connection:

@@ -4,10 +4,10 @@ import hypothesis
 import pytest
 from servers import TOKEN, Postgres, Redis, Server, environment_of
 
-from app import create_app
-from app.recognition.catalogue import LazyNetworks
-from app.settings import Settings
-from app.store.versions import open_store
+from inkdigit import create_app
+from inkdigit.networks.catalogue import LazyNetworks
+from inkdigit.settings import Settings
+from inkdigit.store.versions import open_store
 
 hypothesis.settings.register_profile(
     "quick",

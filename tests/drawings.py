@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from app.ink import strokes as ink_strokes
-from app.training.handwriting.hand import write_digit
+from inkdigit.inputs import strokes as ink_strokes
+from inkdigit.training.handwriting.hand import write_digit
 
 SEVEN = [[[20, 20], [80, 20], [45, 110]]]
 ONE = [[[50, 10], [49, 60], [50, 110]]]

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from app import mnist
-from app.training.handwriting import printed
-from app.training.handwriting.hand import write
-from app.training.handwriting.skeletons import DIGITS, LETTERS
+from inkdigit.inputs import mnist
+from inkdigit.training.handwriting import printed
+from inkdigit.training.handwriting.hand import write
+from inkdigit.training.handwriting.skeletons import DIGITS, LETTERS
 
 _SIGNS = {".": [[0, 46], [1, 48]], ",": [[4, 42], [3, 52], [-3, 62]], "-": [[0, 2], [36, 0]]}
 

@@ -14,11 +14,11 @@ from PIL import Image
 from servers import INKDIGIT, TOKEN, Server, environment_of, is_alive, wait_until
 from sqlalchemy import insert
 
-from app import limits
-from app.errors import UserError
-from app.ink import components, layout
-from app.settings import Settings
-from app.store import corrections, jobs, tables
+from inkdigit.errors import UserError
+from inkdigit.inputs import limits
+from inkdigit.page import components, layout
+from inkdigit.settings import Settings
+from inkdigit.store import corrections, jobs, tables
 
 CAPS = {resource.RLIMIT_DATA: 1200 * 2**20, resource.RLIMIT_CPU: 240}
 PNG = file_of(paint(cover(SEVEN)))

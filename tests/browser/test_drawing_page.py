@@ -6,7 +6,7 @@ from drawings import ONE, SEVEN, ZERO, cover, file_of, paint
 from gestures import on_screen, with_finger, with_mouse
 from playwright.sync_api import expect
 
-from app import resources
+from inkdigit import resources
 
 PHONE = {
     "viewport": {"width": 360, "height": 640},

@@ -6,10 +6,10 @@ from pathlib import Path
 from drawings import SEVEN
 from servers import Server, environment_of
 
-from app import limits
-from app.cli import main
-from app.settings import Settings
-from app.worker.gate import TOLERANCES
+from inkdigit.cli import main
+from inkdigit.inputs import limits
+from inkdigit.settings import Settings
+from inkdigit.worker.gate import TOLERANCES
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,7 +30,7 @@ def test_the_installed_wheel_serves_and_trains_beside_someone_s_app_py(settings,
             200
         ] * 3
         assert server.run_job(model="feedforward", epochs=1)["state"] == "succeeded"
-    assert (target / "app" / "models" / "bpcnn.tflite").exists()
+    assert (target / "inkdigit" / "models" / "bpcnn.tflite").exists()
     assert [path.name for path in folder.iterdir()] == ["app.py"]
 
 

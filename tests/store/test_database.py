@@ -6,10 +6,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event, text
 
-from app.errors import UserError
-from app.store import jobs, tables, versions
-from app.store.database import UnavailableError
-from app.weights import Weights, shipped_models
+from inkdigit.errors import UserError
+from inkdigit.networks.weights import Weights, shipped_models
+from inkdigit.store import jobs, tables, versions
+from inkdigit.store.database import UnavailableError
 
 
 def test_migrations_match_the_tables(database):

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.store import jobs
-from app.store.queue import Queue
+from inkdigit.store import jobs
+from inkdigit.store.queue import Queue
 
 
 def do(database, action, *arguments, **options):

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from app.errors import UserError
-from app.store import jobs, tables, versions
-from app.store.live import LiveNetworks
-from app.weights import Weights
+from inkdigit.errors import UserError
+from inkdigit.networks.weights import Weights
+from inkdigit.store import jobs, tables, versions
+from inkdigit.store.live import LiveNetworks
 
 
 def add(database, objection=None, **changes):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import UserError
-from app.study import data, findings, running
-from app.training import pca
+from inkdigit.errors import UserError
+from inkdigit.study import data, findings, running
+from inkdigit.training import pca
 
 
 @given(st.integers(10, 500), st.integers(2, 10))

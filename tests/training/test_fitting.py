@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from app import mnist
-from app.training import digit_data, fitting, networks, recipes
-from app.training.pool import some
-from app.training.warp import warp
+from inkdigit.inputs import mnist
+from inkdigit.training import digit_data, fitting, networks, recipes
+from inkdigit.training.pool import some
+from inkdigit.training.warp import warp
 
 SAMPLES = mnist.load("training").take(slice(1500))
 COURSE = fitting.Course(

@@ -7,12 +7,12 @@ import pytest
 import scipy.io
 from msgspec import structs
 
-from app import mnist
-from app.errors import UserError
-from app.recognition.network import Network
-from app.training import blog, fitting, networks, optimisers, recipes, run
-from app.training.noise import add_noise
-from app.weights import Weights
+from inkdigit.errors import UserError
+from inkdigit.inputs import mnist
+from inkdigit.networks.network import Network
+from inkdigit.networks.weights import Weights
+from inkdigit.training import blog, fitting, networks, optimisers, recipes, run
+from inkdigit.training.noise import add_noise
 
 
 def trained_parameters(model):

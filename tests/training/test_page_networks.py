@@ -1,8 +1,8 @@
 import pytest
 from msgspec import structs
 
-from app.training import recipes, run
-from app.weights import Weights
+from inkdigit.networks.weights import Weights
+from inkdigit.training import recipes, run
 
 
 @pytest.mark.parametrize("name", ["linereader", "inkfinder"])

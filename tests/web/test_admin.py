@@ -8,7 +8,7 @@ from drawings import ONE, SEVEN, WAYS_TO_SEND, as_image, as_json, cover, paint, 
 from PIL import Image
 from servers import OPERATOR
 
-from app.weights import Weights
+from inkdigit.networks.weights import Weights
 
 
 @pytest.fixture
@@ -143,7 +143,7 @@ def test_an_export_imports_as_itself(operator):
 
 
 def test_corrections_are_capped(operator, monkeypatch):
-    monkeypatch.setattr("app.limits.PENDING_CORRECTIONS", 2)
+    monkeypatch.setattr("inkdigit.inputs.limits.PENDING_CORRECTIONS", 2)
     sent = [
         operator.post("/corrections", json={"strokes": as_json(strokes), "label": None})
         for strokes, _ in written(3)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from app import limits
+from inkdigit.inputs import limits
 
 PNG = file_of(paint(cover(SEVEN)))
 

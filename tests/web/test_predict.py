@@ -8,7 +8,7 @@ import pages
 import pytest
 from drawings import ONE, SEVEN, as_json, cover, file_of, paint, small_array
 
-from app import mnist
+from inkdigit.inputs import mnist
 
 PNG = file_of(paint(cover(SEVEN)))
 BASE64 = base64.b64encode(PNG).decode()

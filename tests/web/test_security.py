@@ -6,8 +6,8 @@ import pytest
 from drawings import SEVEN
 from servers import OPERATOR, TOKEN
 
-from app.errors import UserError
-from app.settings import Settings
+from inkdigit.errors import UserError
+from inkdigit.settings import Settings
 
 
 def sign_in(client, **options):
@@ -86,7 +86,7 @@ def test_pages_have_a_strict_policy(client):
 def test_the_rate_limit_is_shared_and_trusts_only_the_stated_proxies(
     make_client, either_setup, monkeypatch
 ):
-    monkeypatch.setattr("app.limits.CORRECTIONS_PER_MINUTE", 2)
+    monkeypatch.setattr("inkdigit.inputs.limits.CORRECTIONS_PER_MINUTE", 2)
     direct, proxied = make_client(either_setup), make_client(replace(either_setup, proxies="1"))
 
     def correct(client, forwarded):

@@ -14,9 +14,9 @@ import numpy as np
 from drawings import SEVEN, file_of
 from servers import INKDIGIT, Server, environment_of, is_alive, wait_until
 
-from app import limits
-from app.store import versions
-from app.weights import Weights
+from inkdigit.inputs import limits
+from inkdigit.networks.weights import Weights
+from inkdigit.store import versions
 
 ASK = "/predict", {"strokes": SEVEN}
 

@@ -5,15 +5,17 @@ import pytest
 from drawings import SEVEN
 from servers import INKDIGIT, Server, environment_of, is_alive, wait_until
 
-from app.store import jobs, versions
+from inkdigit.store import jobs, versions
 
 KILLED_WHILE_PUBLISHING = """
 import os, sys
-from app.settings import Settings
-from app.store import database, jobs, versions
-from app.training import digit_data
-from app.weights import Weights
-from app.worker import publishing
+from inkdigit.settings import Settings
+from inkdigit.store import database
+from inkdigit.store import jobs
+from inkdigit.store import versions
+from inkdigit.training import digit_data
+from inkdigit.networks.weights import Weights
+from inkdigit.worker import publishing
 
 module = {"make_live": versions, "finish": jobs}[sys.argv[1]]
 step = getattr(module, sys.argv[1])
@@ -25,7 +27,9 @@ publishing.publish(store, Weights.load("feedforward"), digit_data.stack([], []),
 
 def trainer_of(server, other_than=None):
     return wait_until(
-        lambda: next((p for p in server.descendants("app.worker.trainer") if p != other_than), None)
+        lambda: next(
+            (p for p in server.descendants("inkdigit.worker.trainer") if p != other_than), None
+        )
     )
 
 
@@ -95,7 +99,7 @@ def test_two_workers_run_one_trainer_and_cancel_stops_it(either_setup):
         first.call("/admin/api/jobs", {"model": "feedforward", "epochs": 5000})
         gets_further(second)
         (trainer,) = [
-            p for server in (first, second) for p in server.descendants("app.worker.trainer")
+            p for server in (first, second) for p in server.descendants("inkdigit.worker.trainer")
         ]
         assert second.call("/admin/api/jobs/1/cancel", {})[1]["state"] == "cancelled"
         wait_until(lambda: not is_alive(trainer), 30)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.store import jobs, versions
-from app.training import digit_data
-from app.weights import Weights
-from app.worker import gate, publishing
+from inkdigit.networks.weights import Weights
+from inkdigit.store import jobs, versions
+from inkdigit.training import digit_data
+from inkdigit.worker import gate, publishing
 
 NONE_HELD_OUT = digit_data.stack([], [])
 

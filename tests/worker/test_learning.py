@@ -2,7 +2,7 @@ import numpy as np
 from drawings import as_json
 from servers import wait_until
 
-from app.training.handwriting.hand import write
+from inkdigit.training.handwriting.hand import write
 
 # An Arabic-Indic four, which looks like a 3 in a mirror.
 UNKNOWN_FOUR = "52,4 22,4 10,22 38,44! 6,62 4,90 30,100 60,94"

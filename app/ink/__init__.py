@@ -1,1 +1,0 @@
-"""From what people send to clean ink. Knows neither Flask nor any network."""

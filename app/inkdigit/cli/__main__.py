@@ -1,0 +1,3 @@
+from inkdigit.cli import main
+
+main(prog_name="inkdigit")

@@ -1,0 +1,1 @@
+"""Measures the networks on labelled samples."""

@@ -1,0 +1,1 @@
+"""What users send: files, pages, arrays, strokes and labelled samples, and their limits."""

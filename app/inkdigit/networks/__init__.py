@@ -1,0 +1,1 @@
+"""Trained networks, as they are stored and run."""

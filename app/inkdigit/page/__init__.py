@@ -1,0 +1,1 @@
+"""From a page to its numbers and tables: find, crop, read, assemble, trust."""

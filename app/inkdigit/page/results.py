@@ -1,0 +1,71 @@
+"""What reading a document gives. docs/api.md describes each field."""
+
+from typing import Literal
+
+import msgspec
+
+Box = list[float]  # x, y, width and height, in the input's coordinates
+Status = Literal["ok", "uncertain"]
+
+DEFAULT_THRESHOLD = 0.9
+
+
+class Character(msgspec.Struct):
+    text: str
+    confidence: float
+    box: Box
+
+
+class Number(msgspec.Struct):
+    text: str
+    status: Status
+    confidence: float
+    page: int
+    box: Box
+
+
+class Line(msgspec.Struct, omit_defaults=True):
+    text: str
+    status: Status
+    confidence: float
+    page: int
+    box: Box
+    characters: list[Character]
+    valid: bool | None = None
+    problem: str | None = None
+    doubtful: list[int] | None = None
+
+
+class Unread(msgspec.Struct):
+    kind: Literal["word", "struck_out", "unknown"]
+    page: int
+    box: Box
+
+
+class Cell(msgspec.Struct):
+    text: str
+    status: Literal["ok", "uncertain", "empty", "word"]
+    confidence: float
+    box: Box
+
+
+class Table(msgspec.Struct):
+    page: int
+    box: Box
+    rows: list[list[Cell]]
+
+
+class Page(msgspec.Struct):
+    width: int
+    height: int
+    turn: int  # degrees clockwise, by which the page was turned to read it
+
+
+class Reading(msgspec.Struct):
+    status: Literal["ok", "uncertain", "no_number", "blank"]
+    text: str
+    lines: list[Line]
+    numbers: list[Number]
+    unread: list[Unread]
+    pages: list[Page]
+    tables: list[Table]

@@ -1,0 +1,61 @@
+"""The live networks of one process, kept in step with the database."""
+
+import logging
+import threading
+
+from inkdigit.errors import UserError
+from inkdigit.networks.catalogue import LazyNetworks
+from inkdigit.networks.network import Network
+from inkdigit.store import versions
+from inkdigit.store.database import Database
+from inkdigit.store.outages import Attempts
+
+UNKNOWN_VERSION = 0  # the package's weights, standing in for a live version that cannot be read
+_POLL_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class LiveNetworks(LazyNetworks):
+    """Requests never wait for the database: a thread swaps networks in between them."""
+
+    def __init__(self, database: Database):
+        super().__init__()
+        self._database = database
+        self._attempts = Attempts(database, "Predictions go on with the weights at hand.")
+        self._damaged: set[tuple[str, int]] = set()
+        self._stopping = threading.Event()
+        self.refresh()
+
+    def load(self, name: str) -> Network:
+        network = super().load(name)
+        network.version = UNKNOWN_VERSION
+        return network
+
+    def refresh(self) -> None:
+        self._attempts.make(self._swap_in_changes)
+
+    def follow(self) -> None:
+        threading.Thread(target=self._poll, name="live-networks", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def _poll(self) -> None:
+        while not self._stopping.wait(_POLL_SECONDS):
+            try:
+                self.refresh()
+            except Exception:
+                log.exception("Could not look for new live versions")
+
+    def _swap_in_changes(self) -> None:
+        with self._database.reading() as connection:
+            for name, number in versions.live_numbers(connection).items():
+                current = self._loaded.get(name)
+                if current and current.version == number or (name, number) in self._damaged:
+                    continue
+                try:
+                    self._loaded[name] = versions.load_network(connection, name, number)
+                except UserError as error:
+                    self._damaged.add((name, number))
+                    log.error("%s; it is not served", error.message)

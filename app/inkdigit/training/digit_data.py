@@ -1,0 +1,114 @@
+"""The samples that the digit networks learn from and are judged on, all in the normal form."""
+
+from collections.abc import Iterable
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from inkdigit.digit import pictures
+from inkdigit.digit.digits import NOT_A_DIGIT
+from inkdigit.digit.normalising import normalise
+from inkdigit.errors import located
+from inkdigit.inputs import mnist
+from inkdigit.inputs.mnist import SIDE, Labelled
+from inkdigit.inputs.samples import digit_of, read_path
+from inkdigit.training.handwriting import samples
+from inkdigit.training.noise import with_all_noises
+from inkdigit.training.pool import VALIDATION_SEED, Pool, epoch_generator, some
+from inkdigit.training.recipes import Recipe
+from inkdigit.training.warp import warp
+
+_CORRECTION_REPEATS = 25
+_MOST_CORRECTIONS = 0.1  # of an epoch
+
+
+def stack(forms: Iterable[np.ndarray | None], labels: Iterable[int]) -> Labelled:
+    """Blank forms stay in as empty images, so that a score counts them."""
+    images = [np.zeros((SIDE, SIDE), np.uint8) if form is None else form for form in forms]
+    return Labelled(
+        np.array(images, np.uint8).reshape(-1, SIDE, SIDE), np.fromiter(labels, np.int32)
+    )
+
+
+def normalised(raw: Labelled) -> Labelled:
+    return stack(map(pictures.normalise, raw.images), raw.labels)
+
+
+def noisy(rng: Generator, raw: Labelled) -> Labelled:
+    return normalised(Labelled(with_all_noises(rng, raw.images), raw.labels))
+
+
+def from_files(sources: Iterable[Path]) -> Labelled:
+    forms, labels = [], []
+    for sample in (sample for source in sources for sample in read_path(source)):
+        with located(sample.place):
+            digit = digit_of(sample.label)
+        if (form := normalise(sample.drawing)) is not None:
+            forms.append(form)
+            labels.append(NOT_A_DIGIT if digit is None else digit)
+    return stack(forms, labels)
+
+
+def styles(rng: Generator, count: int) -> Labelled:
+    labels = rng.integers(10, size=count).tolist()
+    return stack((samples.digit(rng, label) for label in labels), labels)
+
+
+def non_digits(rng: Generator, count: int, handwritten: Labelled) -> Labelled:
+    return stack((samples.non_digit(rng, handwritten) for _ in range(count)), [NOT_A_DIGIT] * count)
+
+
+@cache
+def validation_slices() -> dict[str, Labelled]:
+    rng, raw = np.random.default_rng(VALIDATION_SEED), mnist.load("validation")
+    return {
+        "mnist": normalised(raw),
+        "noise": noisy(rng, raw),
+        "styles": styles(rng, 4000),
+        "non_digits": non_digits(rng, 2000, raw),
+    }
+
+
+def test_slices() -> dict[str, Labelled]:
+    raw = mnist.load("test")
+    return {"mnist": normalised(raw), "noise": noisy(np.random.default_rng(0), raw)}
+
+
+class Mixture:
+    """Draws each epoch's mix of MNIST, noisy MNIST, generated samples and extra ones."""
+
+    def __init__(self, recipe: Recipe, extra: Labelled):
+        raw = mnist.load("training")
+        self._recipe, self._handwritten, self._extra = recipe, normalised(raw), extra
+        size = recipe.epoch_size
+        self._extra_count = min(
+            _CORRECTION_REPEATS * len(extra.labels), int(_MOST_CORRECTIONS * size)
+        )
+        style_count, non_digit_count = int(recipe.styles * size), int(recipe.non_digits * size)
+        rest = size - style_count - non_digit_count - self._extra_count
+        self._clean_count = rest - int(recipe.noise * rest)
+        self._pools = [
+            Pool(styles, style_count),
+            Pool(partial(non_digits, handwritten=raw), non_digit_count),
+            Pool(lambda rng, count: noisy(rng, some(rng, raw, count)), rest - self._clean_count),
+        ]
+
+    def draw(self, epoch: int) -> Labelled:
+        recipe = self._recipe
+        rng = epoch_generator(recipe.seed, epoch)
+        # The distortion fades, so that training ends on images like the served ones.
+        strength = recipe.warp * min(1, 0.4 + 2 * (1 - epoch / recipe.epochs))
+        clean, extra = (
+            some(rng, self._handwritten, self._clean_count),
+            some(rng, self._extra, self._extra_count),
+        )
+        generated = mnist.join(*(pool.draw(rng, recipe.fresh) for pool in self._pools))
+        mixed = mnist.join(
+            Labelled(warp(rng, clean.images, strength), clean.labels),
+            Labelled(warp(rng, generated.images, strength / 2), generated.labels),
+            # A few corrections have to stand for a whole way of writing.
+            Labelled(warp(rng, extra.images, 1.2), extra.labels),
+        )
+        return mixed.take(rng.permutation(len(mixed.labels)))

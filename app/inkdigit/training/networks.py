@@ -1,0 +1,148 @@
+"""The networks. Each takes images in 0–1 and ends in a layer named "logits" and its softmax.
+
+Layers named "view…" are exported too, for the page's "look inside".
+"""
+
+from collections.abc import Callable
+
+import keras
+import numpy as np
+from keras import layers
+
+from inkdigit.inputs import mnist
+from inkdigit.page import strips
+from inkdigit.training import pca
+from inkdigit.training.blog import MEAN
+
+IMAGE = (28, 28, 1)
+
+
+def classifier(shape: tuple[int | None, ...], *body: keras.Layer, classes: int = 10) -> keras.Model:
+    head = [layers.Dense(classes, name="logits"), layers.Softmax()]
+    return keras.Sequential([keras.Input(shape), *body, *head])
+
+
+def feedforward(shape: tuple[int, ...] = IMAGE) -> keras.Model:
+    return classifier(
+        shape,
+        layers.Rescaling(1, offset=-MEAN / 255),
+        layers.Flatten(),
+        layers.Dense(50, activation="sigmoid", name="view1_hidden"),
+    )
+
+
+def bpcnn_layers(stride: tuple[int, int] = (2, 1)) -> list[keras.Layer]:
+    return [
+        layers.Conv2D(9, (4, 3), stride, activation="relu", name="view2_first_maps"),  # 13×8×9
+        layers.Conv2D(18, 3, stride, activation="relu", name="view3_second_maps"),  # 6×6×18
+        layers.Dense(20, activation="relu", name="view4_third_maps"),  # 6×6×20
+        layers.Flatten(),
+    ]
+
+
+def bpcnn() -> keras.Model:
+    basis = pca.fit_basis(mnist.load("training").images / np.float32(255))
+    projection = layers.Dense(pca.COMPONENTS, trainable=False)
+    model = classifier(
+        IMAGE,
+        layers.Reshape((28, 28)),
+        projection,
+        layers.Reshape((28, pca.COMPONENTS, 1), name="view1_components"),
+        *bpcnn_layers(),
+    )
+    kernel = basis.axes / basis.spread[:, None]
+    projection.set_weights([kernel, -basis.mean @ kernel])
+    return model
+
+
+def logistic(shape: tuple[int, ...]) -> keras.Model:
+    return classifier(shape, layers.Flatten())
+
+
+def traditional_cnn(shape: tuple[int, ...]) -> keras.Model:
+    return classifier(
+        shape, layers.Conv2D(32, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten()
+    )
+
+
+def bare_bpcnn(shape: tuple[int, ...]) -> keras.Model:
+    """For inputs that are reduced already, or not at all. 8×8 is too small for the strides."""
+    return classifier(shape, *bpcnn_layers((2, 1) if shape[0] > 8 else (1, 1)))
+
+
+def convolution(
+    channels: int,
+    size: int | tuple[int, int] = 3,
+    stride: int | tuple[int, int] = 1,
+    padding: str = "same",
+) -> list[keras.Layer]:
+    return [
+        layers.Conv2D(channels, size, stride, padding, use_bias=False),
+        layers.BatchNormalization(momentum=0.97),
+        layers.ReLU(),
+    ]
+
+
+def deepcnn() -> keras.Model:
+    """Strides early, as large feature maps cost most and add least. Class 10 is "no digit"."""
+    return classifier(
+        IMAGE,
+        *convolution(32, 5, 2),  # 14×14
+        *convolution(32),
+        *convolution(64, 3, 2),  # 7×7
+        *convolution(64),
+        *convolution(96, 3, 2, "valid"),  # 3×3
+        *convolution(128, 3, 1, "valid"),  # 1×1
+        layers.Flatten(),
+        layers.Dropout(0.15),
+        classes=11,
+    )
+
+
+def linereader() -> keras.Model:
+    """For every second column of a line, which character has its middle there, if any."""
+    strip = keras.Input((strips.HEIGHT, None, 1))
+    columns = _chain(
+        strip,
+        *convolution(24, 5, 2),  # 16 × w/2
+        *convolution(48, 3, 2),  # 8 × w/4
+        *convolution(48),
+        *convolution(80, 3, (2, 1)),  # 4 × w/4
+        layers.ZeroPadding2D((0, 1)),
+        *convolution(128, (4, 3), 1, "valid"),  # 1 × w/4
+    )
+    for _ in range(3):  # neighbours tell a 0 from the O in a word
+        columns = columns + _chain(columns, *convolution(64, 1), *convolution(128, (1, 5)))
+    classes = len(strips.ALPHABET) + 1
+    logits = _chain(
+        columns, layers.Conv2D(2 * classes, 1), layers.Reshape((-1, classes), name="logits")
+    )
+    return keras.Model(strip, layers.Softmax()(logits))
+
+
+def inkfinder() -> keras.Model:
+    """For each 2×2 pixels of a page, whether they are writing and not ruling, creases or table."""
+    page = keras.Input((None, None, 1))
+    fine = _chain(page, *convolution(32, 8, 4), *convolution(32))  # a quarter of the size
+    coarse = _chain(fine, *convolution(48, 3, 2), *convolution(64, 3, 2))  # a sixteenth
+    coarse = _chain(coarse, *convolution(64), *convolution(64), *convolution(32, 1))
+    # Unlike a transposed convolution, this way of enlarging stays fast in eight bits.
+    context = keras.ops.depth_to_space(layers.Conv2D(32 * 16, 1)(coarse), 4)
+    quarters = _chain(fine + context, *convolution(32), *convolution(32, 1), layers.Conv2D(4, 1))
+    logits = layers.Identity(name="logits")(keras.ops.depth_to_space(quarters, 2))
+    return keras.Model(page, layers.Activation("sigmoid")(logits))
+
+
+def _chain(tensor: keras.KerasTensor, *steps: keras.Layer) -> keras.KerasTensor:
+    for step in steps:
+        tensor = step(tensor)
+    return tensor
+
+
+BUILDERS: dict[str, Callable[[], keras.Model]] = {
+    "feedforward": feedforward,
+    "bpcnn": bpcnn,
+    "deepcnn": deepcnn,
+    "linereader": linereader,
+    "inkfinder": inkfinder,
+}

@@ -1,1 +1,0 @@
-"""From ink to answers, on LiteRT. Knows neither Flask nor TensorFlow."""

@@ -1,0 +1,103 @@
+import sys
+
+import numpy as np
+import pillow_heif
+import pytest
+from drawings import SEVEN, cover, file_of, paint
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image
+
+from inkdigit.digit.normalising import normalise
+from inkdigit.errors import UserError
+from inkdigit.inputs import drawing, files
+
+PICTURE = paint(cover(SEVEN, 60, 6, (96, 96)))
+
+
+def heic():
+    pillow_heif.register_heif_opener()
+    return file_of(PICTURE, "HEIF")
+
+
+def distance(content):
+    wanted = normalise(files.Picture(PICTURE))
+    return np.abs(normalise(drawing.from_file(content)) - wanted.astype(int)).mean()
+
+
+@pytest.mark.parametrize("kind", files.FORMATS)
+def test_every_format_gives_the_same_form(kind):
+    assert distance(file_of(PICTURE, kind)) < 6
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGBA", "CMYK", "I", "F"])
+def test_every_mode_gives_the_same_form(mode):
+    assert distance(file_of(PICTURE, "TIFF", mode)) < 1
+
+
+def test_a_transparent_palette_entry_is_paper():
+    assert distance(file_of(PICTURE[..., 0] // 255, "PNG", "P", transparency=1)) < 1
+
+
+def test_a_sheet_with_clear_corners_keeps_its_digit():
+    sheet = np.dstack((PICTURE, np.full((96, 96), 255, np.uint8)))
+    sheet[:6, :6] = sheet[-6:, -6:] = 0
+    assert distance(file_of(sheet)) < 1
+
+
+@given(
+    arrays(np.uint8, st.tuples(st.integers(1, 9), st.integers(1, 9), st.sampled_from([1, 3, 4])))
+)
+def test_a_png_gives_the_pixels_that_a_tiff_does(pixels):
+    pixels = pixels[..., 0] if pixels.shape[2] == 1 else pixels
+    png, tiff = (files.decode(file_of(pixels, kind)).pixels for kind in ("PNG", "TIFF"))
+    assert np.array_equal(png, tiff)
+
+
+def test_a_png_without_its_last_chunk_is_read():
+    assert distance(file_of(PICTURE)[:-12]) == 0
+
+
+@pytest.mark.parametrize("side", [96, 3300], ids=["small", "reduced"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "WEBP"])
+def test_a_picture_is_turned_as_its_exif_says(kind, side):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    upright = Image.fromarray(PICTURE[..., 0]).resize((side, side))
+    turned = files.decode(file_of(np.rot90(upright), kind, exif=exif)).pixels
+    assert (
+        np.abs(turned - files.decode(file_of(np.asarray(upright), kind)).pixels.astype(int)).mean()
+        < 1
+    )
+
+
+def test_a_large_sixteen_bit_picture_keeps_one_scale_throughout():
+    ramp = np.linspace(0, 4095, 3300, dtype=np.uint16)[:, None].repeat(3300, axis=1)
+    picture = files.decode(file_of(ramp, "TIFF"))
+    assert picture.scale == 0.5
+    assert picture.pixels[:, 0] == pytest.approx(np.linspace(0, 255, 1650), abs=1)
+
+
+def test_heic_needs_its_extra(monkeypatch):
+    content = heic()
+    assert distance(content) < 6
+    files._register_heic.cache_clear()
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(UserError, match='"heic" extra'):
+        drawing.from_file(content)
+
+
+@given(st.sampled_from(files.FORMATS), st.data())
+def test_a_damaged_file_is_read_or_refused(kind, data):
+    content = bytearray(file_of(PICTURE, kind))
+    for place, value in data.draw(
+        st.lists(st.tuples(st.integers(0, 160), st.integers(0, 255)), max_size=4)
+    ):
+        content[place] = value
+    content = content[: data.draw(st.none() | st.integers(0, len(content)))]
+    try:
+        outcome = drawing.from_file(bytes(content)).pixels.dtype
+    except UserError as error:
+        outcome = error.code
+    assert outcome in (np.uint8, "damaged_image", "unsupported_image", "image_too_large")

@@ -1,3 +1,5 @@
+import dataclasses
+
 import keras
 import numpy as np
 import pytest
@@ -48,10 +50,19 @@ def test_the_blog_s_recipe_checkpoints_every_hundred_iterations():
     assert len(watcher.states) == 2
 
 
-def test_a_collapse_ends_the_run_with_advice():
+def test_a_cooled_full_batch_run_holds_its_rate_and_then_lowers_it():
+    recipe = structs.replace(recipes.BLOG, epochs=8, learning_rate=4.0, cooling=0.5)
+    _, curve = fitted(recipe, course=dataclasses.replace(COURSE, chance=0))
+    assert [point["rate"] for point in curve[1::2]] == pytest.approx([4, 4, 2, 0], abs=1e-6)
+
+
+def test_a_collapse_ends_the_run_with_advice_that_works():
     recipe = structs.replace(recipes.PAPER, learning_rate=10.0)
-    with pytest.raises(fitting.CollapseError, match="Try a learning rate of 1 or less"):
+    with pytest.raises(fitting.CollapseError, match="Try a learning rate of 0.01 or less"):
         fitted(recipe, lambda: networks.bare_bpcnn(networks.IMAGE))
+    advised = structs.replace(recipe, learning_rate=0.01, epochs=5)
+    _, curve = fitted(advised, lambda: networks.bare_bpcnn(networks.IMAGE))
+    assert curve[-1]["accuracy"] > 0.6
 
 
 def test_a_loss_of_nan_ends_the_run():

@@ -25,11 +25,14 @@ tf.get_logger().setLevel("ERROR")
 CHANCE = 0.2
 _STEPS_PER_CALL = 32  # spreads Python's overhead, yet reports and cancels promptly
 _FULL_BATCH_CHECKPOINT = 100
+# A tenth of a far too high rate collapses as well, so the advice is never above these.
+_SAFE_RATES = {"muon": 0.001, "adam": 0.001, "sgd": 0.01, "full_batch": 1.0}
 
 
 class CollapseError(UserError):
     def __init__(self, what: str, recipe: Recipe):
-        advice = f"Try a learning rate of {recipe.learning_rate / 10:g} or less, or another seed"
+        rate = min(recipe.learning_rate / 10, _SAFE_RATES[recipe.optimiser])
+        advice = f"Try a learning rate of {rate:g} or less, or another seed"
         more = ", or more iterations" if recipe.optimiser == "full_batch" else ""
         super().__init__("collapsed", f"Training collapsed: {what}. {advice}{more}.")
 

@@ -13,7 +13,11 @@ from inkdigit.training.recipes import Recipe
 def build(recipe: Recipe, steps: int) -> keras.Optimizer:
     rate = recipe.learning_rate
     if recipe.optimiser == "full_batch":
-        return BlogDescent(rate)
+        cooling = round(recipe.cooling * steps)
+        falling = schedules.CosineDecay(
+            rate, cooling, warmup_target=rate, warmup_steps=steps - cooling
+        )
+        return BlogDescent(falling if cooling else rate)
     if recipe.optimiser == "sgd":
         # What Keras's `decay=` meant when the paper was written; Keras 3 ignores that argument.
         schedule = schedules.InverseTimeDecay(rate, 1, recipe.decay)

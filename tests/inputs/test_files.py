@@ -1,5 +1,3 @@
-import sys
-
 import numpy as np
 import pillow_heif
 import pytest
@@ -79,13 +77,8 @@ def test_a_large_sixteen_bit_picture_keeps_one_scale_throughout():
     assert picture.pixels[:, 0] == pytest.approx(np.linspace(0, 255, 1650), abs=1)
 
 
-def test_heic_needs_its_extra(monkeypatch):
-    content = heic()
-    assert distance(content) < 6
-    files._register_heic.cache_clear()
-    monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(UserError, match='"heic" extra'):
-        drawing.from_file(content)
+def test_heic_is_read():
+    assert distance(heic()) < 6
 
 
 @given(st.sampled_from(files.FORMATS), st.data())

@@ -58,7 +58,12 @@ def count_values(text: bytes, field: str) -> int:
 
 def picture_from(text: bytes, field: str) -> np.ndarray:
     """A uint8 picture, grey or RGB."""
-    values = _numbers(text, field).squeeze()
+    return without_alpha(eight_bit_picture(_numbers(text, field), field))
+
+
+def eight_bit_picture(values: np.ndarray, field: str) -> np.ndarray:
+    """Grey, RGB or RGBA."""
+    values = np.asarray(values).squeeze()
     if values.shape == (SIDE * SIDE,):
         values = values.reshape(SIDE, SIDE)
     if not values.size or not (values.ndim == 2 or values.ndim == 3 and values.shape[2] in (3, 4)):
@@ -67,7 +72,7 @@ def picture_from(text: bytes, field: str) -> np.ndarray:
         raise UserError(
             "invalid_shape", f"{message}; several drawings go under instances", 400, field
         )
-    return without_alpha(_eight_bit(values, field))
+    return _eight_bit(values, field)
 
 
 def _numbers(text: bytes, field: str) -> np.ndarray:
@@ -90,9 +95,13 @@ def _numbers(text: bytes, field: str) -> np.ndarray:
 
 
 def _eight_bit(values: np.ndarray, field: str) -> np.ndarray:
-    low, high = values.min(), values.max()
+    if values.dtype.kind not in "buif" or values.dtype.kind == "f" and np.isnan(values.min()):
+        raise UserError("invalid_value", f"{field}: every value must be a number", 400, field)
+    low, high = float(values.min()), float(values.max())
     if values.dtype == np.uint8:
         return values if high > 1 else values * np.uint8(255)
+    if values.dtype == np.uint16 and high > 255:  # a scanner's 12 or 16 bits
+        return (values * np.float32(255 / high) + 0.5).astype(np.uint8)
     # Resampling and added noise overshoot the range a little.
     full, slack = (1, 0.6) if high <= 1.6 else (255, 25)
     if low < -slack or high > full + slack:

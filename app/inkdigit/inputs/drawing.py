@@ -10,7 +10,8 @@ import pybase64
 from msgspec import Raw
 
 from inkdigit.errors import UserError, invalid
-from inkdigit.inputs import arrays, files, limits
+from inkdigit.inputs import arrays, documents, limits
+from inkdigit.inputs.documents import Document
 from inkdigit.inputs.files import Picture
 from inkdigit.inputs.strokes import Strokes
 
@@ -33,12 +34,21 @@ class Sent(msgspec.Struct):
         return [field for field in ("strokes", "image", "pixels") if getattr(self, field) != ABSENT]
 
 
+class _Binary(msgspec.Struct):
+    """How TensorFlow Serving's clients send a file."""
+
+    b64: str
+
+
+_BINARY = msgspec.json.Decoder(_Binary)
+
+
 class Budget:
     """The work that one request may still ask for."""
 
     def __init__(self, reserve: Callable[[int], None] | None = None):
         self._pixels, self._points = limits.BATCH_PIXELS, limits.BATCH_POINTS
-        self._reserve = reserve
+        self._pages, self._reserve = limits.PAGES, reserve
 
     def spend(self, pixels: int = 0, points: int = 0) -> None:
         if pixels > self._pixels or points > self._points:
@@ -48,6 +58,18 @@ class Budget:
         self._points -= points
         if self._reserve and pixels:
             self._reserve(limits.BATCH_PIXELS - self._pixels)
+
+    def spend_on_page(self, pixels: int, pages_in_file: int) -> None:
+        """Pages of a document are counted instead of their pixels, so that a long scan fits."""
+        if pages_in_file == 1:
+            self.spend(pixels)
+            return
+        if not self._pages:
+            message = f"instances: more than {limits.PAGES:,} pages in one request"
+            raise UserError("over_budget", message, 413)
+        self._pages -= 1
+        if self._reserve:
+            self._reserve((limits.PAGES - self._pages) * pixels)
 
 
 def parse_json(decoder: msgspec.json.Decoder[T], text: bytes | Raw, field: str = "body") -> T:
@@ -70,6 +92,14 @@ def first_byte(raw: Raw) -> bytes:
 
 
 def from_json(sent: Sent, budget: Budget | None = None) -> Drawing:
+    return pages_from_json(sent, budget).only_page()
+
+
+def from_file(content: bytes, budget: Budget | None = None) -> Picture:
+    return pages_from_file(content, budget).only_page()
+
+
+def pages_from_json(sent: Sent, budget: Budget | None = None) -> Document[Drawing]:
     budget, given = budget or Budget(), sent.given()
     if not given:
         raise UserError("no_drawing", "body: send one of strokes, image or pixels")
@@ -79,25 +109,27 @@ def from_json(sent: Sent, budget: Budget | None = None) -> Drawing:
     field = given[0]
     raw = getattr(sent, field)
     if field == "image" and first_byte(raw) == b'"':
-        return from_file(_unbase64(parse_json(_TEXT, raw, field)), budget)
+        return pages_from_file(unbase64(parse_json(_TEXT, raw, field)), budget)
+    if field == "image" and first_byte(raw) == b"{":
+        return pages_from_file(unbase64(parse_json(_BINARY, raw, field).b64), budget)
     text = bytes(raw)
     if field == "strokes":
         drawn = arrays.strokes_from(text)
         budget.spend(points=sum(map(len, drawn)))
-        return drawn
+        return documents.of_one(drawn)
     budget.spend(pixels=arrays.count_values(text, field))
-    return Picture(arrays.picture_from(text, field))
+    return documents.of_one(Picture(arrays.picture_from(text, field)))
 
 
-def from_file(content: bytes, budget: Budget | None = None) -> Picture:
-    return files.decode(content, budget.spend if budget else None)
+def pages_from_file(content: bytes, budget: Budget | None = None) -> Document[Picture]:
+    return documents.from_file(content, budget.spend_on_page if budget else None)
 
 
 def from_builtins(fields: dict[str, Any]) -> Drawing:
     return from_json(msgspec.json.decode(msgspec.json.encode(fields), type=Sent))
 
 
-def _unbase64(text: str) -> bytes:
+def unbase64(text: str) -> bytes:
     if text.lstrip()[:5].lower() == "data:":
         text = text.partition(",")[2]
     try:

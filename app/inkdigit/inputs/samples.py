@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,25 +19,29 @@ from inkdigit.inputs.drawing import Budget, Drawing, Sent
 from inkdigit.inputs.files import SUFFIXES
 
 NOT_A_DIGIT_FOLDER = "none"
-_LAYOUT = f"pictures in folders named 0 to 9 or {NOT_A_DIGIT_FOLDER}"
+_LAYOUT = f"pictures in folders named after their label, such as 7, 3.14 or {NOT_A_DIGIT_FOLDER}"
+_NUMBER = re.compile(r"(?=.*[0-9])[0-9.,+:=×÷%() -]+X?")
 
 
 class Labelled(Sent, kw_only=True):
     label: str | int | None
+    number: bool = False  # a label of one digit is that of a whole number
 
 
 class Sample(NamedTuple):
     place: str  # for messages
     label: str | None
     drawing: Drawing
+    is_number: bool = False
 
 
 _DECODER = msgspec.json.Decoder(Labelled)
 
 
-def parse(text: bytes, budget: Budget | None = None) -> tuple[str | None, Drawing]:
+def parse(text: bytes, budget: Budget | None = None, place: str = "body") -> Sample:
     sent = drawing.parse_json(_DECODER, text)
-    return None if sent.label is None else str(sent.label).strip(), drawing.from_json(sent, budget)
+    label = None if sent.label is None else str(sent.label).strip()
+    return Sample(place, label, drawing.from_json(sent, budget), sent.number)
 
 
 def digit_of(label: str | None) -> int | None:
@@ -108,7 +113,7 @@ def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Samp
             if b"\0" in line[:4]:
                 raise UserError("invalid_json", f"{place}: not JSON Lines in UTF-8")
             with located(place):
-                yield Sample(place, *parse(line))
+                yield parse(line, place=place)
 
 
 def _from_zip(archive: zipfile.ZipFile, name: str) -> Iterator[Sample]:
@@ -133,7 +138,7 @@ def _from_folders(
         raise UserError("no_samples", f"{name}: expected {_LAYOUT}")
     for path, read in pictures:
         folder = path.parent.name
-        if folder != NOT_A_DIGIT_FOLDER and not folder.isdecimal():
+        if folder != NOT_A_DIGIT_FOLDER and not _NUMBER.fullmatch(folder):
             raise UserError("invalid_label", f"{path}: expected {_LAYOUT}")
         label = None if folder == NOT_A_DIGIT_FOLDER else folder
         with located(str(path)):

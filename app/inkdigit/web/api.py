@@ -52,7 +52,8 @@ def correct() -> Response:
                 message = f"At most {limits.CORRECTIONS_PER_MINUTE} corrections a minute."
                 raise UserError("rate_limited", message, 429)
             leases.add_one(connection, key, 60)
-        correction = corrections.prepare(*samples.parse(body, Budget(ticket.reserve_pixels)))
+        sample = samples.parse(body, Budget(ticket.reserve_pixels))
+        correction = corrections.prepare(sample.label, sample.drawing)
     with shared.database.writing() as connection:
         corrections.add(connection, [correction])
     return reply({"status": "stored"}, 201)

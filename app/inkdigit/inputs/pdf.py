@@ -1,0 +1,110 @@
+"""The pages of a PDF as pictures."""
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from inkdigit.errors import UserError
+from inkdigit.inputs import files, limits
+from inkdigit.inputs.files import Picture, Size, Spend
+
+_USUAL_DENSITY = 300 / 72  # pixels to a point
+_LEAST_SHARE = 0.05  # of the page; a smaller picture is a logo, and does not set the resolution
+_WHITE = (255, 255, 255, 255)
+# PDFium is not thread-safe, even for separate documents.
+_LOCK = threading.Lock()
+
+
+def count_pages(content: bytes) -> int:
+    with _opened(content) as document:
+        return len(document)
+
+
+def decode(content: bytes, index: int, spend: Spend | None = None) -> Picture:
+    with _opened(content) as document, closing(document[index]) as page:
+        size = _size_of(page)
+        stored = sum(math.prod(image.get_px_size()) for image in _images_on(page))
+    # A scan is stored as up to three layers, each of which may be as large as a picture.
+    if stored > 3 * limits.PICTURE_PIXELS:
+        message = f"image: the page holds more than {3 * limits.PICTURE_PIXELS:,} pixels"
+        raise UserError("image_too_large", message, 413)
+    if spend:
+        spend(math.prod(size))
+    return _drawn(content, index, size)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[pdfium.PdfDocument]:
+    """Anew for each page, since an open document keeps all that it has parsed."""
+    try:
+        with _LOCK, pdfium.PdfDocument(content) as document:
+            yield document
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            message = "image: the PDF is encrypted; save a copy without the password"
+            raise UserError("encrypted_file", message) from None
+        message = "image: the PDF is truncated or damaged, or has no pages"
+        raise UserError("damaged_image", message) from None
+
+
+def _images_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
+    return list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+
+
+def _size_of(page: pdfium.PdfPage) -> Size:
+    """A scan keeps its own pixels. Any other page gets at least 300 to the inch, if they fit."""
+    width, height = page.get_size()
+    area = width * height
+    density = 0.0
+    for image in _images_on(page):
+        files.check_size(image.get_px_size())
+        if (covered := _area_of(image)) > _LEAST_SHARE * area:
+            density = max(density, math.sqrt(math.prod(image.get_px_size()) / covered))
+    is_scan = density and raw.FPDFPage_CountObjects(page) + raw.FPDFPage_GetAnnotCount(page) == 1
+    if not is_scan:
+        density = max(density, min(_USUAL_DENSITY, math.sqrt(files.FULL_PIXELS / area)))
+    density = min(
+        density, math.sqrt(limits.PICTURE_PIXELS / area), limits.PICTURE_SIDE / max(width, height)
+    )
+    return round(width * density) or 1, round(height * density) or 1
+
+
+def _area_of(item: pdfium.PdfObject) -> float:
+    """In square points. A picture is a unit square, scaled by itself and by each group it is in."""
+    a, b, c, d, _, _ = item.get_matrix().get()
+    return abs(a * d - b * c) * (_area_of(item.container) if item.container else 1)
+
+
+def _drawn(content: bytes, index: int, size: Size, in_full: bool = False) -> Picture:
+    width, height = (math.ceil(side / files.reduction(size, in_full)) for side in size)
+    with (
+        _opened(content) as document,
+        closing(document[index]) as page,
+        closing(pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, True)) as bitmap,
+    ):
+        bitmap.fill_rect(_WHITE, 0, 0, width, height)
+        flags = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER  # a stylus writes annotations
+        raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags)
+        pixels = bitmap.to_numpy()  # the buffer is Python's, and outlives the bitmap
+        if pixels.min() == 255:
+            # PDFium leaves out a picture that it cannot unpack. Asked directly, it raises.
+            for image in _images_on(page):
+                image.get_bitmap().close()
+    return Picture(
+        _grey_if_colourless(pixels),
+        size,
+        None if in_full else partial(_drawn, content, index, size, True),
+    )
+
+
+def _grey_if_colourless(pixels: np.ndarray) -> np.ndarray:
+    red = cv2.extractChannel(pixels, 0)
+    others = (cv2.extractChannel(pixels, channel) for channel in (1, 2))
+    return pixels if any(cv2.norm(red, other, cv2.NORM_INF) for other in others) else red

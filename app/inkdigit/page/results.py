@@ -4,6 +4,8 @@ from typing import Literal
 
 import msgspec
 
+from inkdigit.export.values import values_of
+
 Box = list[float]  # x, y, width and height, in the input's coordinates
 Status = Literal["ok", "uncertain"]
 
@@ -53,6 +55,11 @@ class Table(msgspec.Struct):
     page: int
     box: Box
     rows: list[list[Cell]]
+
+    def to_rows(self) -> list[list[int | float | str | None]]:
+        """Plain values, as `pandas.DataFrame` takes them, and as a workbook would hold them."""
+        texts = [[cell.text for cell in row] for row in self.rows]
+        return [[value.plain for value in row] for row in values_of(texts)]
 
 
 class Page(msgspec.Struct):

@@ -1,11 +1,13 @@
+import io
+
 import numpy as np
 import pillow_heif
 import pytest
-from drawings import SEVEN, cover, file_of, paint
+from drawings import SEVEN, as_image, cover, file_of, paint
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from PIL import Image
+from PIL import Image, ImageOps, PngImagePlugin
 
 from inkdigit.digit.normalising import normalise
 from inkdigit.errors import UserError
@@ -75,6 +77,55 @@ def test_a_large_sixteen_bit_picture_keeps_one_scale_throughout():
     picture = files.decode(file_of(ramp, "TIFF"))
     assert picture.scale == 0.5
     assert picture.pixels[:, 0] == pytest.approx(np.linspace(0, 255, 1650), abs=1)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_shown_as_pillow_shows_it(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    content = file_of(PICTURE[:, :70], exif=exif)
+    shown, picture = ImageOps.exif_transpose(Image.open(io.BytesIO(content))), files.decode(content)
+    assert picture.size == shown.size
+    assert np.array_equal(picture.pixels, shown)
+
+
+def test_a_photo_keeps_its_exact_size_and_can_be_had_in_full():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    picture = files.decode(file_of(np.zeros((2501, 3333), np.uint8), "JPEG", exif=exif))
+    assert (picture.size, picture.pixels.shape) == ((2501, 3333), (1667, 1251))
+    assert picture.in_full().pixels.shape == (3333, 2501)
+    small = files.decode(file_of(PICTURE, "JPEG"))
+    assert small.in_full() is small
+
+
+def test_in_full_a_huge_picture_is_reduced_evenly_and_no_more_than_needed():
+    ramp = np.linspace(0, 255, 5712).round().astype(np.uint8)[:, None].repeat(4284, axis=1)
+    pixels = files.decode(file_of(ramp, "BMP")).in_full().pixels
+    assert 0.8 * files.FULL_PIXELS < pixels.size <= files.FULL_PIXELS
+    assert pixels[:, 0] == pytest.approx(np.linspace(0, 255, len(pixels)), abs=1)
+
+
+@pytest.mark.parametrize(("low", "high"), [(-1, 1), (0, 1), (-2000, -1000), (-32768, 32767)])
+def test_a_float_tiff_may_have_any_range(low, high):
+    values = np.float32(low + PICTURE[..., 0] / 255 * (high - low))
+    assert distance(file_of(values, "TIFF")) < 1
+
+
+def test_a_png_may_carry_a_long_history():
+    history = PngImagePlugin.PngInfo()
+    history.add_itxt("XML:com.adobe.xmp", "edited " * 500_000, zip=True)
+    assert distance(file_of(PICTURE, pnginfo=history, icc_profile=bytes(2**21))) == 0
+
+
+def test_a_file_may_be_sent_as_tensorflow_serving_takes_it():
+    sent = drawing.from_builtins({"image": {"b64": as_image(PICTURE)["image"]}})
+    assert np.array_equal(sent.pixels, PICTURE)
+
+
+def test_a_decoder_s_lack_of_memory_is_not_called_damage():
+    with pytest.raises(MemoryError), files.naming_damage():
+        raise RuntimeError("Pixel allocation failed: Out of memory")
 
 
 def test_heic_is_read():

@@ -22,7 +22,6 @@ Size = tuple[int, int]  # width and height
 Spend = Callable[[int], None]  # told the number of pixels before any is unpacked; may raise
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
-SUFFIXES = frozenset(".png .jpg .jpeg .jfif .webp .bmp .gif .tif .tiff .avif .heic .heif".split())
 FULL_PIXELS = 2**24  # the most that `Picture.in_full` gives
 _WORKING_PIXELS = 1_900_000  # the least that a picture is reduced to
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
@@ -74,6 +73,8 @@ def reduction(size: Size, in_full: bool) -> float:
 
 
 def check_size(size: Size) -> None:
+    if not min(size):
+        raise UserError("damaged_image", "image: it has no pixels")
     if math.prod(size) > limits.PICTURE_PIXELS or max(size) > limits.PICTURE_SIDE:
         raise _too_large()
 

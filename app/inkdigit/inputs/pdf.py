@@ -17,6 +17,7 @@ from inkdigit.inputs.files import Picture, Size, Spend
 
 _USUAL_DENSITY = 300 / 72  # pixels to a point
 _LEAST_SHARE = 0.05  # of the page; a smaller picture is a logo, and does not set the resolution
+_NEARLY_BLANK = 0.95  # leaves room for a scanning app's watermark
 _WHITE = (255, 255, 255, 255)
 # PDFium is not thread-safe, even for separate documents.
 _LOCK = threading.Lock()
@@ -30,9 +31,11 @@ def count_pages(content: bytes) -> int:
 def decode(content: bytes, index: int, spend: Spend | None = None) -> Picture:
     with _opened(content) as document, closing(document[index]) as page:
         size = _size_of(page)
-        stored = sum(math.prod(image.get_px_size()) for image in _images_on(page))
+        stored = [image.get_px_size() for image in _images_on(page)]
+    for each in stored:
+        files.check_size(each)
     # A scan is stored as up to three layers, each of which may be as large as a picture.
-    if stored > 3 * limits.PICTURE_PIXELS:
+    if sum(map(math.prod, stored)) > 3 * limits.PICTURE_PIXELS:
         message = f"image: the page holds more than {3 * limits.PICTURE_PIXELS:,} pixels"
         raise UserError("image_too_large", message, 413)
     if spend:
@@ -58,15 +61,18 @@ def _images_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
     return list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
 
 
+def _scans_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
+    least = _LEAST_SHARE * math.prod(page.get_size())
+    return [image for image in _images_on(page) if _area_of(image) > least]
+
+
 def _size_of(page: pdfium.PdfPage) -> Size:
     """A scan keeps its own pixels. Any other page gets at least 300 to the inch, if they fit."""
     width, height = page.get_size()
-    area = width * height
-    density = 0.0
-    for image in _images_on(page):
-        files.check_size(image.get_px_size())
-        if (covered := _area_of(image)) > _LEAST_SHARE * area:
-            density = max(density, math.sqrt(math.prod(image.get_px_size()) / covered))
+    if not (area := width * height) > 0:
+        raise UserError("damaged_image", "image: the PDF is damaged; its page has no area")
+    per_area = (math.prod(image.get_px_size()) / _area_of(image) for image in _scans_on(page))
+    density = math.sqrt(max(per_area, default=0))
     is_scan = density and raw.FPDFPage_CountObjects(page) + raw.FPDFPage_GetAnnotCount(page) == 1
     if not is_scan:
         density = max(density, min(_USUAL_DENSITY, math.sqrt(files.FULL_PIXELS / area)))
@@ -93,10 +99,10 @@ def _drawn(content: bytes, index: int, size: Size, in_full: bool = False) -> Pic
         flags = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER  # a stylus writes annotations
         raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags)
         pixels = bitmap.to_numpy()  # the buffer is Python's, and outlives the bitmap
-        if pixels.min() == 255:
-            # PDFium leaves out a picture that it cannot unpack. Asked directly, it raises.
-            for image in _images_on(page):
-                image.get_bitmap().close()
+        if np.mean(pixels[::8, ::8] == 255) > _NEARLY_BLANK:
+            # PDFium leaves out a scan that it cannot unpack. Asked directly, it raises.
+            for image in _scans_on(page):
+                image.get_bitmap()
     return Picture(
         _grey_if_colourless(pixels),
         size,

@@ -1,26 +1,31 @@
-"""Labelled samples, read from JSON Lines or from pictures in folders named after their label."""
+"""Labelled samples, read from JSON or from pictures in folders named after their label."""
 
+import codecs
 import gzip
 import io
-import os
+import logging
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 import msgspec
 
 from inkdigit.errors import UserError, located
-from inkdigit.inputs import drawing, limits
+from inkdigit.inputs import drawing, folders, limits, sources
 from inkdigit.inputs.drawing import Budget, Drawing, Sent
-from inkdigit.inputs.files import SUFFIXES
+from inkdigit.inputs.folders import LeftOut
 
 NOT_A_DIGIT_FOLDER = "none"
 _LAYOUT = f"pictures in folders named after their label, such as 7, 3.14 or {NOT_A_DIGIT_FOLDER}"
-_NUMBER = re.compile(r"(?=.*[0-9])[0-9.,+:=×÷%() -]+X?")
+_LABEL_FOLDER = re.compile(rf"{NOT_A_DIGIT_FOLDER}|(?=.*[0-9])[0-9.,+:=×÷%() -]+X?")
+_ARRAY_START = re.compile(rb"(\xef\xbb\xbf)?\s*\[")
+_MOST_OBJECTS = 5 * limits.CORRECTIONS
+
+log = logging.getLogger(__name__)
 
 
 class Labelled(Sent, kw_only=True):
@@ -35,13 +40,18 @@ class Sample(NamedTuple):
     is_number: bool = False
 
 
+class _Filed(NamedTuple):
+    place: str
+    folders: tuple[str, ...]  # that it lies in, the innermost last
+    read: Callable[[], Drawing]
+
+
 _DECODER = msgspec.json.Decoder(Labelled)
+_ARRAY = msgspec.json.Decoder(list[Labelled])
 
 
 def parse(text: bytes, budget: Budget | None = None, place: str = "body") -> Sample:
-    sent = drawing.parse_json(_DECODER, text)
-    label = None if sent.label is None else str(sent.label).strip()
-    return Sample(place, label, drawing.from_json(sent, budget), sent.number)
+    return _sample(drawing.parse_json(_DECODER, text), budget, place)
 
 
 def digit_of(label: str | None) -> int | None:
@@ -52,52 +62,47 @@ def digit_of(label: str | None) -> int | None:
     return None if label is None else int(label)
 
 
-def read_path(path: Path) -> Iterator[Sample]:
-    if path.is_dir():
-        found = [
-            (PurePath(path.resolve().name, file.relative_to(path)), file.read_bytes)
-            for file in pictures_in(path)
-        ]
-        yield from _from_folders(found, str(path))
-    else:
+def _warn(name: str, reason: str) -> None:
+    log.warning("%r: left out, %s", name, reason)
+
+
+def read_path(path: Path, left_out: LeftOut = _warn) -> Iterator[Sample]:
+    if not path.is_dir():
         with path.open("rb") as file:
-            yield from read_file(file, str(path))
+            yield from read_file(file, str(path), left_out)
+        return
+    found = [
+        _Filed(
+            str(file),
+            file.relative_to(path).parts[:-1] or (path.resolve().name,),
+            partial(_picture_at, file),
+        )
+        for file in folders.pictures_in(path, left_out)
+    ]
+    yield from _from_folders(found, str(path))
 
 
-def read_file(file: IO[bytes], name: str) -> Iterator[Sample]:
-    """JSON Lines, gzipped or not, or a ZIP of folders."""
+def read_file(file: IO[bytes], name: str, left_out: LeftOut = _warn) -> Iterator[Sample]:
+    """JSON Lines or one JSON array, gzipped or not, or a ZIP of folders."""
     start = file.read(4)
     file.seek(0)
     try:
         if start.startswith(b"PK"):
-            yield from _from_zip(zipfile.ZipFile(file), name)
-        else:
-            yield from _from_lines(
-                gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file, name
-            )
+            yield from _from_zip(zipfile.ZipFile(file), name, left_out)
+            return
+        text = gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
+        is_array = _ARRAY_START.match(text.read(1024))
+        text.seek(0)
+        yield from (_from_array if is_array else _from_lines)(text, name)
     except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
         raise UserError(
             "damaged_file", f"{name}: the file is damaged or locked ({error})"
         ) from None
 
 
-def pictures_in(folder: Path) -> list[Path]:
-    """With `os.walk`, since pathlib takes as long to list a picture as a core takes to read it."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _is_hidden(name))
-        place = Path(parent)
-        found += [place / name for name in sorted(names) if _is_picture(name)]
-    return [path for path in found if path.is_file()]
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
-
-
-def _is_picture(*parts: str) -> bool:
-    suffix = parts[-1][parts[-1].rfind(".") :].lower() if parts else ""
-    return suffix in SUFFIXES and not any(map(_is_hidden, parts))
+def _sample(sent: Labelled, budget: Budget | None, place: str) -> Sample:
+    label = None if sent.label is None else str(sent.label).strip()
+    return Sample(place, label, drawing.from_json(sent, budget), sent.number)
 
 
 def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Sample]:
@@ -108,7 +113,7 @@ def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Samp
             or number > 20 * limits.CORRECTIONS
         ):
             raise _too_large(name)
-        if line.strip(b"\xef\xbb\xbf \t\r\n"):
+        if line.strip(codecs.BOM_UTF8 + b" \t\r\n"):
             place = f"{name}, line {number}"
             if b"\0" in line[:4]:
                 raise UserError("invalid_json", f"{place}: not JSON Lines in UTF-8")
@@ -116,33 +121,65 @@ def _from_lines(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Samp
                 yield parse(line, place=place)
 
 
-def _from_zip(archive: zipfile.ZipFile, name: str) -> Iterator[Sample]:
-    entries = [
-        entry for entry in archive.infolist() if _is_picture(*PurePosixPath(entry.filename).parts)
-    ]
-    sizes = [entry.file_size for entry in entries]
+def _from_array(file: IO[bytes] | io.BufferedIOBase, name: str) -> Iterator[Sample]:
+    with located(name):
+        text = sources.content_of(file)
+        if b"\0" in text[:4]:
+            raise UserError("invalid_json", "not JSON in UTF-8")
+        # Counted before parsing, since parsed objects take many times the memory of their text.
+        if text.count(b"{") > _MOST_OBJECTS:
+            raise UserError("file_too_large", "too many samples for one array; use JSON Lines", 413)
+        array = drawing.parse_json(_ARRAY, text, "samples")
+    for number, sent in enumerate(array, 1):
+        place = f"{name}, sample {number}"
+        with located(place):
+            yield _sample(sent, None, place)
+
+
+def _picture_at(path: Path) -> Drawing:
+    return sources.pages_of(path).only_page()
+
+
+def _picture_in(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Drawing:
+    return drawing.from_file(archive.read(entry))
+
+
+def _from_zip(archive: zipfile.ZipFile, name: str, left_out: LeftOut) -> Iterator[Sample]:
+    found, sizes = [], []
+    for entry in archive.infolist():
+        place = entry.filename.replace("\\", "/")  # Windows tools write backslashes
+        parts = PurePosixPath(place).parts
+        if place.endswith("/") or any(map(folders.is_system_file, parts)):
+            continue
+        if any(part.startswith(".") for part in parts):
+            left_out(place, "hidden")
+        elif folders.has_picture_suffix(place) or folders.holds_picture(archive.open(entry)):
+            found.append(_Filed(place, parts[:-1], partial(_picture_in, archive, entry)))
+            sizes.append(entry.file_size)
+        else:
+            left_out(place, "not a picture")
     if sum(sizes) > limits.IMPORT_BYTES or max(sizes, default=0) > limits.BODY_BYTES:
         raise _too_large(name)
-    # Windows tools write backslashes.
-    paths = (PurePath(entry.filename.replace("\\", "/")) for entry in entries)
-    yield from _from_folders(
-        [(path, partial(archive.read, entry)) for path, entry in zip(paths, entries, strict=True)],
-        name,
-    )
+    yield from _from_folders(found, name)
 
 
-def _from_folders(
-    pictures: list[tuple[PurePath, Callable[[], bytes]]], name: str
-) -> Iterator[Sample]:
+def _from_folders(pictures: list[_Filed], name: str) -> Iterator[Sample]:
     if not pictures:
         raise UserError("no_samples", f"{name}: expected {_LAYOUT}")
-    for path, read in pictures:
-        folder = path.parent.name
-        if folder != NOT_A_DIGIT_FOLDER and not _NUMBER.fullmatch(folder):
-            raise UserError("invalid_label", f"{path}: expected {_LAYOUT}")
-        label = None if folder == NOT_A_DIGIT_FOLDER else folder
-        with located(str(path)):
-            yield Sample(str(path), label, drawing.from_file(read()))
+    for picture in pictures:
+        with located(picture.place):
+            drawn = picture.read()
+            yield Sample(picture.place, _label_of(picture.folders), drawn)
+
+
+def _label_of(names: tuple[str, ...]) -> str | None:
+    labels = list(dict.fromkeys(filter(_LABEL_FOLDER.fullmatch, names)))
+    if not labels or names[-1] not in labels:
+        raise UserError("invalid_label", f"expected {_LAYOUT}")
+    if len(labels) > 1:
+        message = f"the label could be {' or '.join(labels)}; rename the folder that is no label"
+        raise UserError("ambiguous_label", message)
+    return None if labels[0] == NOT_A_DIGIT_FOLDER else labels[0]
 
 
 def _too_large(name: str) -> UserError:

@@ -1,5 +1,6 @@
 """What a Python program or a command line names, as a document."""
 
+import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,23 +42,26 @@ def pages_of(source: Source) -> Document[Drawing]:
         return documents.from_image(Image.fromarray(arrays.eight_bit_picture(source, "pixels")))
     if isinstance(source, Sequence):
         return documents.of_one(arrays.strokes_from(msgspec.json.encode(source, enc_hook=_listed)))
-    if hasattr(source, "read"):
-        return drawing.pages_from_file(_content_of(source))
+    if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+        return drawing.pages_from_file(content_of(source))
     raise _unknown(source)
 
 
 def _from_path(path: Path) -> Document[Drawing]:
     try:
         with path.open("rb") as file:
-            content = _content_of(file)
+            content = content_of(file)
     except (OSError, ValueError) as error:
-        raise UserError("unreadable_file", getattr(error, "strerror", None) or str(error)) from None
+        cause = getattr(error, "strerror", None) or str(error)
+        if isinstance(error, FileNotFoundError) and path.is_symlink():
+            cause = "the link leads nowhere"
+        raise UserError("unreadable_file", cause) from None
     if path.suffix.lower() == ".json":
         return drawing.pages_from_json(drawing.parse_json(_SENT, content))
     return drawing.pages_from_file(content)
 
 
-def _content_of(file: IO[bytes]) -> bytes:
+def content_of(file: IO[bytes] | io.BufferedIOBase) -> bytes:
     """In pieces, since a pipe has no size and one large read would reserve the whole limit."""
     pieces: list[bytes] = []
     size = 0

@@ -10,11 +10,13 @@ import zlib
 import numpy as np
 from numpy.random import Generator
 
+from inkdigit import extras
 from inkdigit.errors import UserError
 
 MEAN = 33.277
 SHAPES = {"w12": (785, 50), "w23": (51, 10)}
 LARGEST_FILE = 2**20
+_OCTAVE_STARTS = (b"# Created by Octave", b"# name:", b"Octave-1-")  # text, and -binary
 # Our hidden kernel, hidden bias, output kernel and output bias over the blog's.
 SCALES = (255.0, 1 - MEAN, 1.0, 1.0)
 
@@ -32,6 +34,7 @@ def to_matrices(layers: list[np.ndarray]) -> dict[str, np.ndarray]:
 
 def export_files(keras_file: bytes) -> dict[str, bytes]:
     """Reads the weights straight from the Keras archive, so that no TensorFlow is needed."""
+    extras.require("train", "Exporting MATLAB files")
     import h5py
 
     with zipfile.ZipFile(io.BytesIO(keras_file)) as archive:
@@ -68,12 +71,15 @@ def write_mat(matrix: np.ndarray) -> bytes:
 
 
 def read_mat(name: str, content: bytes) -> np.ndarray:
+    extras.require("train", "Importing MATLAB files")
     from scipy.io import loadmat, matlab, whosmat
 
     rows, columns = SHAPES[name]
     problem = f'it holds no {rows}×{columns} matrix of finite numbers under the key "data"'
     try:
-        if len(content) > LARGEST_FILE:
+        if content.startswith(_OCTAVE_STARTS):
+            problem = "it has one of Octave's own formats; save it with -v7"
+        elif len(content) > LARGEST_FILE:
             problem = "it is larger than 1 MiB, and so more than that matrix"
         # The listing comes first: a small compressed file can hold a huge matrix.
         elif {("data", (rows, columns), kind) for kind in ("double", "single")} & set(
@@ -85,5 +91,5 @@ def read_mat(name: str, content: bytes) -> np.ndarray:
     except NotImplementedError:
         problem = "it has MATLAB's v7.3 format; save it with -v7"
     except (ValueError, TypeError, OSError, IndexError, zlib.error, matlab.MatReadError):
-        problem = "it is no MATLAB file, or it is damaged"
+        problem = "it is no MATLAB file, or it is damaged; save it with -v7"
     raise UserError("invalid_weights", f"{name}: {problem}", 400, name)

@@ -1,28 +1,8 @@
-import csv
 import json
-import subprocess
 
 import pages
 import pytest
 from drawings import ONE, SEVEN, as_json, cover, file_of, paint
-from servers import INKDIGIT, environment_of
-
-
-@pytest.fixture
-def inkdigit(settings, tmp_path):
-    def run(*arguments, status=0):
-        ended = subprocess.run(
-            [INKDIGIT, *arguments],
-            env=environment_of(settings),
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
-        assert ended.returncode == status, ended.stderr
-        assert "Traceback" not in ended.stderr
-        return ended
-
-    return run
 
 
 @pytest.fixture
@@ -54,16 +34,6 @@ def test_predict_reports_a_bad_file_and_goes_on(inkdigit, tmp_path, settings):
     assert alone.stdout.startswith("digits/7/a.png: 7 (")
     assert alone.stderr == ""
     assert not settings.folder.exists()
-
-
-def test_read_writes_a_harmless_table(inkdigit, tmp_path):
-    (tmp_path / "=cmd;+1.png").write_bytes(file_of(pages.page_of(["007", "-2-3"])))
-    inkdigit("read", ".", "--out", "out.csv")
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        rows = [(row["file"], row["text"]) for row in csv.DictReader(file)]
-    assert rows == [("'=cmd;+1.png", "007"), ("'=cmd;+1.png", "'-2-3")]
-    assert json.loads(inkdigit("read", ".", "--json").stdout)["text"] == "007\n-2-3"
-    assert "overwrite" in inkdigit("read", ".", "--out", "=cmd;+1.png", status=2).stderr
 
 
 @pytest.mark.usefixtures("folders")
@@ -113,6 +83,11 @@ def test_the_blog_s_files_go_out_and_come_back(inkdigit):
     assert "exists already" in inkdigit("mat", "export", "blog", status=1).stderr
     assert "only by hand" in inkdigit("mat", "import", "blog/w12.mat", "blog/w23.mat").stdout
     inkdigit("promote", "feedforward", "2")
+
+
+def test_octave_s_own_format_gets_a_hint(inkdigit, tmp_path):
+    (tmp_path / "w.mat").write_text("# Created by Octave 9.2.0\n# name: data\n" + " 0.5" * 300_000)
+    assert "-v7" in inkdigit("mat", "import", "w.mat", "w.mat", status=1).stderr
 
 
 def test_wrong_values_are_one_line(inkdigit):

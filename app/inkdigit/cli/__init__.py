@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from inkdigit import extras
 from inkdigit.cli import evaluating, recognising, serving, stored, training
 from inkdigit.errors import UserError
 
@@ -15,6 +16,14 @@ class _Commands(click.Group):
             return super().invoke(context)
         except UserError as error:
             raise click.ClickException(error.message) from None
+        except ModuleNotFoundError as error:
+            for extra, modules in extras.MODULES.items():
+                if (error.name or "").partition(".")[0] in modules:
+                    message = extras.missing(extra, "This command").message
+                    raise click.ClickException(message) from None
+            raise
+        except MemoryError:
+            raise click.ClickException("There is not enough memory.") from None
         except OSError as error:
             if isinstance(error, BrokenPipeError) or not error.strerror:
                 raise
@@ -26,7 +35,7 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="inkdigit", prog_name="inkdigit")
 def main() -> None:
-    """Read handwritten digits."""
+    """Read handwritten digits, numbers and tables."""
     # Work is spread over processes; thread pools would only slow the start and fight for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

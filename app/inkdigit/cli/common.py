@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from inkdigit import extras
 from inkdigit.settings import Settings
 
 if TYPE_CHECKING:
@@ -38,6 +39,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def printable(text: str) -> str:
+    """A file's name must not steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def store() -> "Database":
     from inkdigit.store.versions import open_store
 
@@ -59,13 +67,14 @@ def _without_stderr() -> Iterator[None]:
 
 
 def silence_litert() -> None:
-    from inkdigit.networks.catalogue import FINDER, LazyNetworks
+    from inkdigit.networks.catalogue import LazyNetworks
 
     with _without_stderr():
-        LazyNetworks().load(FINDER)  # the smallest
+        LazyNetworks().load("feedforward")  # the quickest to load
 
 
 def load_tensorflow() -> None:
+    extras.require("train", "This command")
     silence_litert()
     with _without_stderr():
         import_module("inkdigit.training.fitting")

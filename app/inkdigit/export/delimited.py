@@ -10,7 +10,7 @@ from inkdigit.export.contents import Contents
 from inkdigit.export.values import Value, value_of, values_of
 
 MEDIA_TYPE = "text/csv; charset=utf-8"
-ENCODING = "utf-8-sig"  # Excel reads UTF-8 only after a byte order mark
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 
 # Excel shows 12 digits as 1.2E+11, and saves them so. It takes 1,234 by the computer's language.
 _SAFE_NUMBER = re.compile(r"-?\d{0,11}(\.\d+|,\d\d?|,\d{4,})?%?")
@@ -28,16 +28,16 @@ def inert(text: str) -> str:
     return f"'{text}" if is_converted or text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def write_rows(rows: Iterable[Iterable[object]], file: IO[str]) -> None:
+def text_of(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO(newline="")
     # With every cell quoted, a spreadsheet that splits at semicolons finds no new cell to start.
-    csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    return text.getvalue()
 
 
 def write_grids(contents: Contents, file: IO[bytes]) -> None:
     """The tables and then the other numbers, with an empty line between them."""
-    text = io.StringIO(newline="")
-    write_rows(([_cell(value) for value in row] for row in _rows(contents)), text)
-    file.write(text.getvalue().encode(ENCODING))
+    file.write((BYTE_ORDER_MARK + text_of(map(_cell, row) for row in _rows(contents))).encode())
 
 
 def _rows(contents: Contents) -> Iterator[list[Value]]:

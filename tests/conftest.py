@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import hypothesis
 import pytest
-from servers import TOKEN, Postgres, Redis, Server, environment_of
+from servers import OPERATOR, TOKEN, Postgres, Redis, Server, environment_of
 
 from inkdigit import create_app
 from inkdigit.networks.catalogue import LazyNetworks
@@ -72,6 +72,13 @@ def make_client():
 @pytest.fixture
 def client(make_client, settings):
     return make_client(settings)
+
+
+@pytest.fixture
+def operator(make_client, either_setup):
+    client = make_client(either_setup)
+    client.environ_base["HTTP_AUTHORIZATION"] = OPERATOR["Authorization"]
+    return client
 
 
 @pytest.fixture

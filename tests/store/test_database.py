@@ -1,15 +1,17 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from servers import free_port
 from sqlalchemy import event, text
 
 from inkdigit.errors import UserError
 from inkdigit.networks.weights import Weights, shipped_models
 from inkdigit.store import jobs, tables, versions
-from inkdigit.store.database import UnavailableError
+from inkdigit.store.database import Database, UnavailableError
 
 
 def test_migrations_match_the_tables(database):
@@ -60,3 +62,58 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(settings):
     assert sqlite3.connect(settings.database_file).execute("PRAGMA integrity_check").fetchone() == (
         "ok",
     )
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("inkdigit.store.database.LOCK_SECONDS", 1)
+
+
+def test_a_stuck_writer_stops_no_start_and_other_writers_give_up(impatient, database, either_setup):
+    with database.writing():
+        other = versions.open_store(either_setup)
+        with pytest.raises(UnavailableError, match="locked by another client"), other.writing():
+            pass
+    other.engine.dispose()
+
+
+def test_postgres_takes_the_lock_from_a_frozen_host(scaled_out, monkeypatch):
+    monkeypatch.setattr("inkdigit.store.database.IDLE_SECONDS", 1)
+    database = Database(scaled_out)
+
+    def freeze_while_another_writes():
+        with database.writing(), database.writing() as other:
+            other.execute(text("CREATE TABLE written ()"))
+
+    with pytest.raises(UnavailableError):
+        freeze_while_another_writes()
+    with database.reading() as connection:
+        assert connection.scalar(text("SELECT count(*) FROM written")) == 0
+    database.engine.dispose()
+
+
+def test_each_failure_of_postgres_is_one_line_with_its_cause(scaled_out, postgres):
+    url = scaled_out.database_url
+    owner = Database(scaled_out)
+    with owner.writing() as connection:
+        connection.execute(text("CREATE ROLE guest LOGIN"))
+        connection.execute(text("REVOKE CREATE ON SCHEMA public FROM PUBLIC"))
+    owner.engine.dispose()
+    for wrong, cause in {
+        url + "x": 'x" does not exist',
+        url.replace("test@", "nobody@"): 'role "nobody" does not exist',
+        url.replace("test@", "guest@"): "permission denied for schema public",
+        url.replace(f":{postgres.port}/", f":{free_port()}/"): "Connection refused",
+        url.replace(f":{postgres.port}/", ":port/"): "no valid URL",
+    }.items():
+        with pytest.raises(UserError, match=cause) as caught:
+            versions.open_store(replace(scaled_out, database_url=wrong))
+        assert "\n" not in caught.value.message
+
+
+def test_visitors_are_not_told_where_the_database_is(make_client, settings, caplog):
+    place = f"127.0.0.1:{free_port()}"
+    client = make_client(replace(settings, database_url=f"postgresql://test@{place}/test"))
+    error = client.post("/corrections", json={}).json["error"]
+    assert error["message"] == "The database cannot be reached or written."
+    assert "Connection refused" in caplog.text

@@ -1,6 +1,5 @@
 """Commands on what is stored: versions, the blog's files, corrections and backups."""
 
-import shutil
 from pathlib import Path
 
 import click
@@ -19,9 +18,8 @@ def versions() -> None:
         for model, live in sorted(versions.live_numbers(connection).items()):
             for row in reversed(versions.listing(connection, model, None, 10_000)):
                 name, score = next(iter(row["summary"]["validation"].items()))
-                state = (
-                    "live" if row["number"] == live else "turned down" if row["objection"] else ""
-                )
+                state = "live" if row["number"] == live else "turned down" if row["objection"] else ""
+                state = state if row["usable"] else "old kind"
                 version = f"{model:12}{row['number']:4}  {row['origin']:9}"
                 click.echo(f"{version}{name:6}{score:7.2%}  {state}".rstrip())
 
@@ -91,12 +89,25 @@ def corrections() -> None:
 @click.argument("source", type=EXISTING)
 @click.option("--approve", is_flag=True, help="Skip the review.")
 def import_corrections(source: Path, approve: bool) -> None:
-    """Add a JSON Lines file, or a ZIP or folder of pictures in folders named 0 to 9."""
+    """Add a JSON Lines file, or a ZIP or folder of pictures in folders named by label."""
     from inkdigit.inputs import samples
     from inkdigit.store import corrections
 
     counts = corrections.import_samples(store(), samples.read_path(source), approve)
-    click.echo(f"{counts['added']} added, {counts['known']} known already.")
+    for place in counts["conflicts"]:
+        click.echo(f"{place!r}: stored under another label, which it keeps", err=True)
+    others = f", {len(counts['conflicts'])} labelled otherwise" if counts["conflicts"] else ""
+    click.echo(f"{counts['added']} added, {counts['known']} known already{others}.")
+
+
+@corrections.command("purge")
+@click.argument("sender")
+def purge_corrections(sender: str) -> None:
+    """Delete all that SENDER has waiting. The server's log and the admin page name senders."""
+    from inkdigit.store import review
+
+    with store().writing() as connection:
+        click.echo(f"{review.purge(connection, sender)} deleted.")
 
 
 @corrections.command("export")
@@ -118,16 +129,9 @@ def export_corrections(file: Path, pending: bool) -> None:
 @click.argument("folder", type=FOLDER)
 def backup(folder: Path) -> None:
     """Copy the data into FOLDER, even while serving. Use that as INKDIGIT_DATA_DIR to restore."""
-    source, copy = Settings.from_environment(), Settings(data_dir=str(folder))
-    if not source.has_store:
-        raise click.ClickException(f"There is nothing to back up in {source.folder}.")
-    _refuse_to_overwrite(copy.database_file)
-    # Under another name until it is whole, so that half a backup never passes for one.
-    draft = copy.writable_folder() / "backup.partial"
-    store().back_up(draft)
-    draft.rename(copy.database_file)
-    if source.token_file.exists():
-        shutil.copy2(source.token_file, copy.token_file)
+    from inkdigit.store.backups import back_up
+
+    back_up(Settings.from_environment(), folder)
     click.echo(f"Backed up to {folder}")
 
 

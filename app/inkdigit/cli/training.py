@@ -1,5 +1,6 @@
 """Commands that train."""
 
+import time
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,7 @@ def train(
     from inkdigit.training import digit_data, run
     from inkdigit.worker import publishing
 
-    parent, extra = None, digit_data.from_files(sources)
+    began, parent, extra = time.time(), None, digit_data.from_files(sources)
     if from_version or recipe.name == recipes.FINE_TUNE:
         with store().reading() as connection:
             from_version = from_version or versions.live_numbers(connection)[model]
@@ -76,7 +77,7 @@ def train(
             click.echo(f"{part:12}{key:18}{score:.2%}")
     click.echo(f"Written to {out}")
     if register:
-        click.echo(describe_outcome(publishing.publish(store(), weights, held_out)))
+        click.echo(describe_outcome(publishing.publish(store(), weights, held_out, began=began)))
 
 
 def describe_outcome(outcome: dict[str, Any]) -> str:

@@ -1,92 +1,142 @@
-"""Drawings with the label that someone gave them. They count only once approved."""
+"""Drawings of digits and of numbers, with the label that someone gave them."""
 
-import base64
 import json
+import re
 import time
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-import cv2
-import numpy as np
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, true, update
 
-from inkdigit.digit import pictures
-from inkdigit.digit.normal_form import rescale
 from inkdigit.digit.normalising import normalise
 from inkdigit.errors import UserError, located
 from inkdigit.inputs import drawing, limits, samples
 from inkdigit.inputs.drawing import Drawing
-from inkdigit.inputs.files import Picture
 from inkdigit.networks.weights import digest
-from inkdigit.store.database import Database, as_dict
+from inkdigit.store import kept_drawings
+from inkdigit.store.database import Database
 from inkdigit.store.tables import corrections
 
-_KEPT_SIDE = 96
+_SIGNS = ".,-+/:=×÷%()X"
+_NUMBER = re.compile(f"(?=.*[0-9])[0-9 {re.escape(_SIGNS)}]+")
+_LOOK_ALIKES = str.maketrans("−–·", "--.")
 _HELD_OUT = 5  # one in so many is never trained on
-_PAGE = 1000
+_PAGE = 200
 
 
 class Correction(NamedTuple):
+    """A row of the table. It is of a number if it has `text`, and of a digit otherwise."""
+
     digest: str
     label: int | None
     form: bytes
-    drawing: dict[str, Any]
+    drawing: kept_drawings.Kept
+    text: str | None = None
 
     @property
-    def is_held_out(self) -> bool:
-        return int(self.digest, 16) % _HELD_OUT == 0
+    def size(self) -> int:
+        return len(json.dumps(self.drawing)) + len(self.form)
 
 
-def prepare(label: str | None, drawn: Drawing) -> Correction:
-    """Keeps the strokes or the cropped ink, and never the file or its metadata."""
-    digit = samples.digit_of(label)
-    kept = _cropped(drawn) if isinstance(drawn, Picture) else _strokes(drawn)
-    form = None if kept is None else normalise(drawing.from_builtins(kept))
-    if kept is None or form is None:
-        raise UserError("blank_drawing", "the drawing is blank")
-    return Correction(digest(form.tobytes()), digit, form.tobytes(), kept)
+class ApprovedDigit(NamedTuple):
+    digit: int | None  # None for "not a digit"
+    drawing: Drawing
+    is_held_out: bool
 
 
-def add(connection: Connection, new: list[Correction], approved: bool = False) -> int:
-    """Returns how many were not there yet. What is approved already stays as it is."""
-    unseen = {correction.digest: correction for correction in new}
-    digests = list(unseen)
-    for start in range(0, len(digests), _PAGE):
-        query = select(corrections.c.digest, corrections.c.approved)
-        for known, is_approved in connection.execute(
-            query.where(corrections.c.digest.in_(digests[start : start + _PAGE]))
-        ).all():
-            label = unseen.pop(known).label
-            if not is_approved:
-                connection.execute(
-                    update(corrections)
-                    .where(corrections.c.digest == known)
-                    .values(label=label, approved=approved)
-                )
+class ApprovedNumber(NamedTuple):
+    text: str
+    drawing: Drawing
+    is_held_out: bool
+
+
+class Added(NamedTuple):
+    count: int  # of those that were not there yet
+    conflicts: dict[int, str | None]  # by index: the other label that a drawing has, and keeps
+
+
+def prepare(label: str | None, drawn: Drawing, is_number: bool = False) -> Correction:
+    digit, text = parse_label(label, is_number)
+    kept = kept_drawings.of_number(drawn) if text else kept_drawings.of_digit(drawn)
+    drawn = drawing.from_builtins(kept)
+    if text:
+        return Correction(kept_drawings.digest_of(drawn), None, b"", kept, text)
+    if (form := normalise(drawn)) is None:
+        raise kept_drawings.blank()
+    return Correction(kept_drawings.digest_of(drawn), digit, form.tobytes(), kept)
+
+
+def parse_label(label: str | None, is_number: bool) -> tuple[int | None, str | None]:
+    """The digit, or else the number's text."""
+    # A Chinese keyboard types full-width digits and signs.
+    narrowed = (
+        unicodedata.normalize("NFKC", c) if unicodedata.east_asian_width(c) == "F" else c
+        for c in (label or "")[: limits.CORRECTION_CHARACTERS + 1]
+    )
+    text = " ".join("".join(narrowed).translate(_LOOK_ALIKES).split())
+    if label is None and not is_number:
+        return None, None
+    if label is None:
+        problem = "a number needs its text, not null"
+    elif len(label) > limits.CORRECTION_CHARACTERS:
+        problem = f"longer than {limits.CORRECTION_CHARACTERS} characters"
+    elif not _NUMBER.fullmatch(text):
+        problem = f"{label[:20]!r} is not a digit, or digits with signs from {' '.join(_SIGNS)}"
+    else:
+        return (None, text) if is_number or len(text) > 1 else (int(text), None)
+    raise UserError("invalid_label", f"label: {problem}", 400, "label")
+
+
+def label_of(row: Any) -> str | None:
+    """As a labelled sample has it."""
+    return row.text or (None if row.label is None else str(row.label))
+
+
+def add(
+    connection: Connection, new: list[Correction], approved: bool = False, sender: str | None = None
+) -> Added:
+    """A drawing that is stored already keeps its label, which may be the operator's."""
+    labels: dict[str, str | None] = {}
+    for page in _pages([correction.digest for correction in new]):
+        query = select(corrections.c["digest", "label", "text"])
+        rows = connection.execute(query.where(corrections.c.digest.in_(page)))
+        labels |= {row.digest: label_of(row) for row in rows}
+    unseen, agreeing, conflicts = [], [], {}
+    for index, correction in enumerate(new):
+        if correction.digest not in labels:
+            labels[correction.digest] = label_of(correction)
+            unseen.append(correction)
+        elif labels[correction.digest] == label_of(correction):
+            agreeing.append(correction.digest)
+        else:
+            conflicts[index] = labels[correction.digest]
+    shared = {"approved": approved, "created": time.time(), "sender": sender}
+    for page in _pages(unseen):
+        values = [each._asdict() | shared | {"size": each.size} for each in page]
+        connection.execute(insert(corrections), values)
+    if approved:
+        for page in _pages(agreeing):
+            approve(connection, corrections.c.digest.in_(page))
+    if unseen and sender:
+        _check_share(connection, sender)
+    if unseen or approved:
+        check_room(connection, approved)
+    return Added(len(unseen), conflicts)
+
+
+def approve(connection: Connection, which: ColumnElement[bool]) -> int:
+    change = update(corrections).where(which).values(approved=True, sender=None)
+    return connection.execute(change).rowcount
+
+
+def check_room(connection: Connection, approved: bool) -> None:
+    """Call after adding: the error rolls the transaction back."""
     most = limits.CORRECTIONS if approved else limits.PENDING_CORRECTIONS
-    if unseen and count(connection, approved, most) + len(unseen) > most:
+    if count(connection, approved, most + 1) > most:
         state = "approved" if approved else "waiting for review"
         raise UserError("corrections_full", f"At most {most:,} corrections can be {state}.", 429)
-    if unseen:
-        shared = {"approved": approved, "created": time.time()}
-        connection.execute(insert(corrections), [c._asdict() | shared for c in unseen.values()])
-    return len(unseen)
-
-
-def import_samples(
-    database: Database, found: Iterable[samples.Sample], approved: bool
-) -> dict[str, int]:
-    """All or nothing."""
-    new = []
-    for sample in islice(found, limits.IMPORT_SAMPLES + 1):
-        with located(sample.place):
-            new.append(prepare(sample.label, sample.drawing))
-    if not 0 < len(new) <= limits.IMPORT_SAMPLES:
-        raise UserError("sample_count", f"file: expected 1 to {limits.IMPORT_SAMPLES:,} samples")
-    with database.writing() as connection:
-        added = add(connection, new, approved)
-    return {"added": added, "known": len(new) - added}
 
 
 def count(connection: Connection, approved: bool, most: int) -> int:
@@ -95,70 +145,75 @@ def count(connection: Connection, approved: bool, most: int) -> int:
     return connection.execute(select(func.count()).select_from(rows)).scalar_one()
 
 
-def listing(
-    connection: Connection, approved: bool, before: int | None, most: int
-) -> list[dict[str, Any]]:
-    query = select(corrections.c.id, corrections.c.label, corrections.c.form).where(
-        corrections.c.approved == approved
-    )
-    query = query.where(corrections.c.id < before) if before else query
-    return [
-        as_dict(row)
-        for row in connection.execute(query.order_by(corrections.c.id.desc()).limit(most))
-    ]
+def import_samples(
+    database: Database, found: Iterable[samples.Sample], approved: bool
+) -> dict[str, Any]:
+    """All or nothing. "conflicts" has the places of those that are stored under another label."""
+    new, places, size = [], [], 0
+    for sample in islice(found, limits.IMPORT_SAMPLES + 1):
+        with located(sample.place):
+            new.append(prepare(sample.label, sample.drawing, sample.is_number))
+        places.append(sample.place)
+        if (size := size + new[-1].size) > limits.IMPORT_BYTES:
+            message = f"file: more than {limits.IMPORT_BYTES >> 20} MiB as stored; split it"
+            raise UserError("file_too_large", message, 413)
+    if not 0 < len(new) <= limits.IMPORT_SAMPLES:
+        raise UserError("sample_count", f"file: expected 1 to {limits.IMPORT_SAMPLES:,} samples")
+    with database.writing() as connection:
+        added = add(connection, new, approved)
+    return {
+        "added": added.count,
+        "known": len(new) - added.count - len(added.conflicts),
+        "conflicts": [places[index] for index in added.conflicts],
+    }
 
 
-def change(connection: Connection, ids: list[int], **values: Any) -> int:
-    return connection.execute(
-        update(corrections).where(corrections.c.id.in_(ids)).values(**values)
-    ).rowcount
+def approved_digits(database: Database) -> Iterator[ApprovedDigit]:
+    for each in _each(database, True, corrections.c.text.is_(None)):
+        # By the normal form, so that drawings that the networks cannot tell apart stay together.
+        is_held_out = _is_held_out(digest(each.form))
+        yield ApprovedDigit(each.label, drawing.from_builtins(each.drawing), is_held_out)
 
 
-def remove(connection: Connection, ids: list[int]) -> int:
-    return connection.execute(delete(corrections).where(corrections.c.id.in_(ids))).rowcount
+def approved_numbers(database: Database) -> Iterator[ApprovedNumber]:
+    for each in _each(database, True, corrections.c.text.is_not(None)):
+        drawn = drawing.from_builtins(each.drawing)
+        yield ApprovedNumber(each.text, drawn, _is_held_out(each.digest))
 
 
-def each(database: Database, approved: bool = True) -> Iterator[Correction]:
-    columns = [corrections.c[name] for name in ("id", *Correction._fields)]
-    query = (
-        select(*columns)
-        .where(corrections.c.approved == approved)
-        .order_by(corrections.c.id)
-        .limit(_PAGE)
-    )
-    last = 0
+def export_lines(database: Database, approved: bool = True) -> Iterator[str]:
+    for each in _each(database, approved, true()):
+        sample = {"label": label_of(each), **({"number": True} if each.text else {})}
+        yield json.dumps(sample | each.drawing, separators=(",", ":")) + "\n"
+
+
+def _each(database: Database, approved: bool, which: ColumnElement[bool]) -> Iterator[Any]:
+    query = select(corrections).where(corrections.c.approved == approved, which)
+    query, last = query.order_by(corrections.c.id).limit(_PAGE), 0
     while True:
         with database.reading() as connection:
             rows = connection.execute(query.where(corrections.c.id > last)).all()
         if not rows:
             return
-        yield from (Correction(*row[1:]) for row in rows)
+        yield from rows
         last = rows[-1].id
 
 
-def export_lines(database: Database, approved: bool = True) -> Iterator[str]:
-    for correction in each(database, approved):
-        label = None if correction.label is None else str(correction.label)
-        yield json.dumps({"label": label, **correction.drawing}, separators=(",", ":")) + "\n"
+def _check_share(connection: Connection, sender: str) -> None:
+    query = select(func.count(), func.sum(corrections.c.size)).where(corrections.c.sender == sender)
+    waiting, size = connection.execute(query).one()
+    if waiting > limits.SENDER_CORRECTIONS or (size or 0) > limits.SENDER_BYTES:
+        raise share_full()
 
 
-def _strokes(drawn: list[np.ndarray]) -> dict[str, Any]:
-    if sum(map(len, drawn)) > limits.CORRECTION_POINTS:
-        message = f"strokes: a correction may have at most {limits.CORRECTION_POINTS:,} points"
-        raise UserError("too_many_points", message, 413)
-    return {"strokes": [stroke.tolist() for stroke in drawn]}
+def share_full() -> UserError:
+    share = f"{limits.SENDER_CORRECTIONS:,} corrections or {limits.SENDER_BYTES >> 20} MiB"
+    return UserError("share_full", f"At most {share} from one address can wait for review.", 429)
 
 
-def _cropped(picture: Picture) -> dict[str, Any] | None:
-    ink = pictures.crop_ink(picture.pixels)
-    if ink is None:
-        return None
-    if max(ink.shape) > _KEPT_SIDE + 2:
-        ink = cv2.normalize(
-            np.pad(rescale(ink, _KEPT_SIDE / max(ink.shape)), 1), ink, 255, 0, cv2.NORM_INF
-        )
-    # Ink that is bare already, as in an export, is kept as it is: importing it again adds nothing.
-    pixels = picture.pixels
-    if pixels.ndim == 2 and np.subtract(pixels.shape, ink.shape).max() <= 4 and not pixels[0].any():
-        ink = pixels if max(pixels.shape) <= _KEPT_SIDE + 2 else ink
-    return {"image": base64.b64encode(cv2.imencode(".png", ink)[1].tobytes()).decode()}
+def _is_held_out(hexadecimal: str) -> bool:
+    return int(hexadecimal, 16) % _HELD_OUT == 0
+
+
+def _pages(items: list[Any]) -> Iterator[list[Any]]:
+    return (items[start : start + _PAGE] for start in range(0, len(items), _PAGE))

@@ -70,6 +70,11 @@ def queued(connection: Connection) -> list[int]:
     )
 
 
+def unfinished(connection: Connection, model: str) -> list[dict[str, Any]]:
+    query = select(*_LISTED).where(_UNFINISHED, jobs.c.model == model).order_by(jobs.c.id)
+    return [as_dict(row) for row in connection.execute(query)]
+
+
 def count_by_state(connection: Connection) -> dict[str, int]:
     rows = connection.execute(select(jobs.c.state, func.count()).group_by(jobs.c.state))
     return dict(rows.all())
@@ -105,6 +110,10 @@ def checkpoint(connection: Connection, job: int) -> bytes | None:
 
 def finish(connection: Connection, claim: Claim, state: str, **values: Any) -> None:
     _end(connection, claim.holds(), state, **values)
+
+
+def fail_unfinished(connection: Connection, model: str, reason: str) -> None:
+    _end(connection, _UNFINISHED & (jobs.c.model == model), "failed", reason=reason)
 
 
 def cancel(connection: Connection, job: int) -> None:

@@ -2,12 +2,17 @@
 
 import logging
 import threading
+from collections.abc import Mapping
+
+from sqlalchemy import Connection
 
 from inkdigit.errors import UserError
 from inkdigit.networks.catalogue import LazyNetworks
 from inkdigit.networks.network import Network
+from inkdigit.networks.weights import Weights
+from inkdigit.settings import Settings
 from inkdigit.store import versions
-from inkdigit.store.database import Database
+from inkdigit.store.database import Database, UnavailableError, revision_of
 from inkdigit.store.outages import Attempts
 
 UNKNOWN_VERSION = 0  # the package's weights, standing in for a live version that cannot be read
@@ -16,7 +21,39 @@ _POLL_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-class LiveNetworks(LazyNetworks):
+def stored_networks(settings: Settings) -> Mapping[str, Network]:
+    """What a server would answer with. This writes nothing, and makes or upgrades no store."""
+    return _Stored(Database(settings, read_only=True)) if settings.has_store else LazyNetworks()
+
+
+class _StandIns(LazyNetworks):
+    def load(self, name: str) -> Network:
+        network = super().load(name)
+        network.version = UNKNOWN_VERSION
+        return network
+
+
+class _Stored(_StandIns):
+    def __init__(self, database: Database):
+        super().__init__()
+        try:
+            with database.reading() as connection:
+                live = versions.live_numbers(connection) if revision_of(connection) else {}
+                for name, number in live.items():
+                    if not versions.is_outdated(connection, Weights.load(name)):
+                        self._try(connection, name, number)
+        except UnavailableError as error:
+            log.warning("%s The shipped weights are used.", error.message)
+        database.engine.dispose()
+
+    def _try(self, connection: Connection, name: str, number: int) -> None:
+        try:
+            self._loaded[name] = versions.load_network(connection, name, number)
+        except UserError as error:
+            log.warning("%s; the shipped weights are used", error.message)
+
+
+class LiveNetworks(_StandIns):
     """Requests never wait for the database: a thread swaps networks in between them."""
 
     def __init__(self, database: Database):
@@ -26,11 +63,6 @@ class LiveNetworks(LazyNetworks):
         self._damaged: set[tuple[str, int]] = set()
         self._stopping = threading.Event()
         self.refresh()
-
-    def load(self, name: str) -> Network:
-        network = super().load(name)
-        network.version = UNKNOWN_VERSION
-        return network
 
     def refresh(self) -> None:
         self._attempts.make(self._swap_in_changes)

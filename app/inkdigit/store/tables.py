@@ -29,6 +29,7 @@ models = Table(
     _required("live", Integer, 0),
     _required("last_number", Integer, 0),  # so that a deleted version's number is not used again
     _required("chosen_by_hand", Boolean, False),
+    Column("last_choice", Double),  # when the operator last made a version live
 )
 versions = Table(
     "versions",
@@ -75,18 +76,39 @@ checkpoints = Table(
     Column("job", Integer, primary_key=True, autoincrement=False),
     _required("state", LargeBinary),
 )
+
+
+def _correction_columns() -> list[Column[Any]]:
+    return [
+        _required("approved", Boolean),
+        Column("label", Integer),  # null for "not a digit", and for a number
+        _required("created", Double),
+        _required("form", LargeBinary),  # empty for a number
+        _required("drawing", JSON),
+        Column("text", Text),  # only a number has it
+        Column("sender", Text),  # a keyed hash of the address, kept only while it waits
+        Column("size", Integer),  # bytes, counted against the sender's share
+    ]
+
+
 corrections = Table(
     "corrections",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("digest", Text, nullable=False, unique=True),
-    _required("approved", Boolean),
-    Column("label", Integer),  # null for "not a digit"
-    _required("created", Double),
-    _required("form", LargeBinary),
-    _required("drawing", JSON),
+    *_correction_columns(),
     Index("corrections_by_approval", "approved", "id"),
+    Index("corrections_by_sender", "sender", "size"),
     sqlite_autoincrement=True,
+)
+# Kept for a while, so that a deletion can be undone.
+deleted_corrections = Table(
+    "deleted_corrections",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    _required("expires", Double),
+    _required("digest", Text),
+    *_correction_columns(),
 )
 # Short-lived facts that all hosts share: sign-ins, rate counters, and which workers are alive.
 leases = Table(

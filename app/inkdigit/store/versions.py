@@ -7,10 +7,11 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 
 from inkdigit.errors import UserError
 from inkdigit.networks.network import Network
-from inkdigit.networks.weights import Weights, digest, shipped_models
+from inkdigit.networks.weights import Weights, digest, shipped_models, shipped_record
 from inkdigit.settings import Settings
+from inkdigit.store import jobs
 from inkdigit.store.database import Database, as_dict
-from inkdigit.store.tables import jobs, models, versions
+from inkdigit.store.tables import models, versions
 
 _SUMMARY = ("task", "parameters", "recipe", "data", "parent", "validation", "test")
 _LISTED = [
@@ -26,11 +27,26 @@ def open_store(settings: Settings) -> Database:
 
 
 def prepare(database: Database) -> None:
-    """Brings the tables up to date, and adds this release's shipped weights if they are new."""
+    """Brings the store up to this release. One that is there already is not locked."""
     database.migrate()
-    with database.writing() as connection:
-        for weights in map(Weights.load, shipped_models()):
-            _add_shipped(connection, weights)
+    for weights in map(Weights.load, shipped_models()):
+        with database.reading() as connection:
+            if _shipped_number(connection, weights) and not is_outdated(connection, weights):
+                continue
+        with database.writing() as connection:
+            _install(connection, weights)
+
+
+def is_outdated(connection: Connection, shipped: Weights) -> bool:
+    """Whether this release's weights are to take the live version's place."""
+    query = select(models.c.chosen_by_hand, versions.c.origin, versions.c.summary)
+    live = connection.execute(
+        query.where(models.c.name == shipped.model, _is(shipped.model, models.c.live))
+    ).first()
+    if live is None or live.summary["task"] != shipped.record["task"]:
+        return True
+    is_untouched = live.origin == "shipped" and not live.chosen_by_hand
+    return is_untouched and not _shipped_number(connection, shipped)
 
 
 def add(connection: Connection, weights: Weights, origin: str, objection: str | None = None) -> int:
@@ -67,7 +83,11 @@ def listing(
 ) -> list[dict[str, Any]]:
     query = select(*_LISTED).where(versions.c.model == model).order_by(versions.c.number.desc())
     query = query.where(versions.c.number < before) if before else query
-    return [as_dict(row) for row in connection.execute(query.limit(count))]
+    task = shipped_record(model)["task"]
+    return [
+        as_dict(row) | {"usable": row.summary["task"] == task}
+        for row in connection.execute(query.limit(count))
+    ]
 
 
 def describe(connection: Connection, model: str, number: int) -> dict[str, Any]:
@@ -75,6 +95,18 @@ def describe(connection: Connection, model: str, number: int) -> dict[str, Any]:
 
 
 def load(connection: Connection, model: str, number: int) -> Weights:
+    """To be run or trained further, which only this release's kind of network can be."""
+    weights = load_any_kind(connection, model, number)
+    if weights.record["task"] != shipped_record(model)["task"]:
+        message = (
+            f"version: {model} {number} is of a kind that this release no longer runs; "
+            "it can only be downloaded"
+        )
+        raise UserError("old_kind", message, 409)
+    return weights
+
+
+def load_any_kind(connection: Connection, model: str, number: int) -> Weights:
     row = _find(connection, model, number, versions)
     if (digest(row.keras), digest(row.tflite)) != (row.keras_sha256, row.tflite_sha256):
         raise _damaged(model, number, "its checksum does not match")
@@ -87,6 +119,17 @@ def load_network(connection: Connection, model: str, number: int) -> Network:
         return Network(weights.tflite, weights.record, number)
     except (ValueError, RuntimeError):
         raise _damaged(model, number, "LiteRT cannot load it") from None
+
+
+def damaged(connection: Connection) -> list[str]:
+    """The versions that fail their checksum."""
+    found = []
+    for model, number in connection.execute(select(versions.c["model", "number"])).all():
+        try:
+            load_any_kind(connection, model, number)
+        except UserError:
+            found.append(f"{model} {number}")
+    return found
 
 
 def make_live(connection: Connection, model: str, number: int, by_hand: bool = False) -> None:
@@ -106,42 +149,53 @@ def promote(connection: Connection, model: str, number: int, force: bool = False
         )
         raise UserError("gate_refused", message, 409)
     make_live(connection, model, number, by_hand=True)
+    connection.execute(update(models).where(models.c.name == model).values(last_choice=time.time()))
+
+
+def is_chosen_since(connection: Connection, model: str, moment: float) -> bool:
+    """Whether the operator has made a version live since then. No training may undo that."""
+    choice = connection.scalar(select(models.c.last_choice).where(models.c.name == model))
+    return choice is not None and choice > moment
 
 
 def remove(connection: Connection, model: str, number: int) -> None:
     origin = _find(connection, model, number, versions.c.origin).origin
-    child = select(jobs.c.id).where(
-        jobs.c.state.in_(("queued", "running")), jobs.c.model == model, jobs.c.parent == number
-    )
+    is_parent = any(job["parent"] == number for job in jobs.unfinished(connection, model))
     for is_needed, why in (
         (live_numbers(connection)[model] == number, "it is live"),
         (origin == "shipped", "it came with the package"),
-        (connection.scalar(child), "an unfinished job starts from it"),
+        (is_parent, "an unfinished job starts from it"),
     ):
         if is_needed:
             raise UserError("version_in_use", f"version: {number} cannot be deleted, as {why}", 409)
     connection.execute(delete(versions).where(_is(model, number)))
 
 
-def _add_shipped(connection: Connection, weights: Weights) -> None:
-    name = weights.model
-    known = select(versions.c.number).where(
-        versions.c.model == name, versions.c.origin == "shipped"
-    )
-    if connection.scalar(known.where(versions.c.tflite_sha256 == digest(weights.tflite))):
-        return
-    state = connection.execute(select(models).where(models.c.name == name)).first()
-    if state is None:
+def _install(connection: Connection, shipped: Weights) -> None:
+    name, live = shipped.model, live_numbers(connection).get(shipped.model)
+    if live is None:
         connection.execute(insert(models).values(name=name))
-    is_untouched = (
-        state is None or not state.chosen_by_hand and state.live in connection.scalars(known).all()
-    )
-    number = add(connection, weights, "shipped")
-    if is_untouched:
+    elif describe(connection, name, live)["summary"]["task"] != shipped.record["task"]:
+        # Their recipes, parents and checkpoints are all for the old kind.
+        reason = f"An upgrade replaced {name} with a new kind of network. Start a new job."
+        jobs.fail_unfinished(connection, name, reason)
+    takes_over = is_outdated(connection, shipped)
+    number = _shipped_number(connection, shipped) or add(connection, shipped, "shipped")
+    if takes_over:
         make_live(connection, name, number)
 
 
-def _is(model: str, number: int) -> ColumnElement[bool]:
+def _shipped_number(connection: Connection, shipped: Weights) -> int | None:
+    return connection.scalar(
+        select(versions.c.number).where(
+            versions.c.model == shipped.model,
+            versions.c.origin == "shipped",
+            versions.c.tflite_sha256 == digest(shipped.tflite),
+        )
+    )
+
+
+def _is(model: str, number: int | ColumnElement[int]) -> ColumnElement[bool]:
     return (versions.c.model == model) & (versions.c.number == number)
 
 

@@ -1,6 +1,5 @@
-"""POST /predict, /read and /corrections."""
+"""POST /predict and /read."""
 
-import ipaddress
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,12 +10,11 @@ from inkdigit.digit import digits
 from inkdigit.digit.normalising import normalise
 from inkdigit.digit.relevance import relevance
 from inkdigit.errors import UserError
-from inkdigit.inputs import drawing, limits, samples
+from inkdigit.inputs import drawing
 from inkdigit.inputs.drawing import Budget, Drawing
 from inkdigit.networks.catalogue import default_network, digit_network
 from inkdigit.networks.network import Network
 from inkdigit.page import formats, reading
-from inkdigit.store import corrections, leases
 from inkdigit.web import bodies, services
 from inkdigit.web.admission import BusyError, Ticket
 from inkdigit.web.bodies import Question
@@ -38,27 +36,6 @@ def read() -> Response:
     return _answer_each(_reader)
 
 
-@blueprint.post("/corrections")
-def correct() -> Response:
-    shared = services.current()
-    # A form on another site cannot send this type without asking first.
-    if not request.is_json:
-        raise UserError("not_json", "Content-Type: must be application/json", 415)
-    key = "corrections:" + shared.settings.sign("client", _client())
-    with Ticket(shared.admission) as ticket:
-        body = bodies.read_body(request, ticket)
-        with shared.database.writing() as connection:
-            if leases.count(connection, key) >= limits.CORRECTIONS_PER_MINUTE:
-                message = f"At most {limits.CORRECTIONS_PER_MINUTE} corrections a minute."
-                raise UserError("rate_limited", message, 429)
-            leases.add_one(connection, key, 60)
-        sample = samples.parse(body, Budget(ticket.reserve_pixels))
-        correction = corrections.prepare(sample.label, sample.drawing)
-    with shared.database.writing() as connection:
-        corrections.add(connection, [correction])
-    return reply({"status": "stored"}, 201)
-
-
 def _answer_each(prepare: Callable[[Services, Question, Budget], Answerer]) -> Response:
     shared = services.current()
     with Ticket(shared.admission) as ticket:
@@ -67,7 +44,7 @@ def _answer_each(prepare: Callable[[Services, Question, Budget], Answerer]) -> R
         answer = prepare(shared, question, budget)
         if file is not None:
             return reply(answer(drawing.from_file(file, budget)))
-        instances = bodies.instances_of(question)
+        instances = bodies.instances_of(question, question.instances)
         if instances is None:
             return reply(answer(drawing.from_json(question, budget)))
         if question.inside:
@@ -135,14 +112,3 @@ def _reader(shared: Services, question: Question, budget: Budget) -> Answerer:
     return lambda drawn: reading.read(
         [drawn], networks, kind, question.threshold, classifier, budget.spend
     )
-
-
-def _client() -> str:
-    """One IPv6 customer has a whole /64 to choose addresses from."""
-    try:
-        address = ipaddress.ip_address(request.remote_addr or "")
-    except ValueError:
-        return request.remote_addr or ""
-    if isinstance(address, ipaddress.IPv6Address):
-        return str(address.ipv4_mapped or int(address) >> 64)
-    return str(address)

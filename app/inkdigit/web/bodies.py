@@ -116,16 +116,16 @@ def read_question(request: Request, ticket: Ticket) -> tuple[Question, bytes | N
     return _with_options(question, request.args) if request.query_string else question, file
 
 
-def instances_of(question: Question) -> list[Raw] | None:
-    if question.instances == drawing.ABSENT:
+def instances_of(sent: Sent, instances: Raw) -> list[Raw] | None:
+    if instances == drawing.ABSENT:
         return None
-    if given := question.given():
+    if given := sent.given():
         raise UserError("several_drawings", f"instances and {given[0]}: send only one of them")
     too_many = UserError(
         "too_many_instances", f"instances: more than {limits.INSTANCES:,} drawings", 413
     )
     try:
-        slots = msgspec.structs.astuple(_INSTANCES.decode(question.instances))
+        slots = msgspec.structs.astuple(_INSTANCES.decode(instances))
     except msgspec.ValidationError as error:
         raise too_many if "at most" in str(error) else invalid(error, "instances") from None
     return [slot for slot in slots if slot is not None]

@@ -1,6 +1,7 @@
 """JSON replies, and the one shape of errors."""
 
 import errno
+import logging
 
 import msgspec
 from flask import Flask, Response, request
@@ -8,8 +9,11 @@ from werkzeug.exceptions import HTTPException
 
 from inkdigit.errors import UserError
 from inkdigit.inputs import limits
+from inkdigit.store.database import UnavailableError
 
 _RETRY_AFTER = {429: "60", 503: "2"}
+
+log = logging.getLogger(__name__)
 
 
 def reply(content: object, status: int = 200) -> Response:
@@ -35,6 +39,11 @@ def handle_errors(app: Flask) -> None:
         if error.status == 401:
             response.headers["WWW-Authenticate"] = "Bearer"
         return response
+
+    @app.errorhandler(UnavailableError)
+    def store_error(error: UnavailableError) -> Response:
+        log.warning("%s", error.message)
+        return user_error(UserError(error.code, error.summary, error.status))
 
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:

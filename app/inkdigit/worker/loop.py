@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 
 from inkdigit.settings import Settings
-from inkdigit.store import jobs, leases
+from inkdigit.store import jobs, leases, review
 from inkdigit.store.database import Database, UnavailableError
 from inkdigit.store.outages import Attempts
 from inkdigit.store.queue import Queue
@@ -60,6 +60,7 @@ class Worker:
         with self._database.writing() as connection:
             leases.put(connection, self._lease, jobs.STALE_SECONDS)
             jobs.requeue_stale(connection)
+            review.forget_deleted(connection)
             return next(iter(jobs.queued(connection)), None)
 
     def _try(self, job: int) -> None:

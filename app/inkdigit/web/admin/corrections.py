@@ -7,9 +7,9 @@ from flask import Blueprint, Response, request
 
 from inkdigit.errors import UserError
 from inkdigit.inputs import samples
-from inkdigit.store import corrections
+from inkdigit.store import corrections, review
 from inkdigit.web import services
-from inkdigit.web.admin.schemas import Review, body_as, page_start, uploads
+from inkdigit.web.admin.schemas import Purge, Review, body_as, page_start, uploads
 from inkdigit.web.admission import Ticket
 from inkdigit.web.replies import reply
 
@@ -17,38 +17,54 @@ blueprint = Blueprint("corrections", __name__, url_prefix="/corrections")
 
 _PAGE = 60
 _COUNTED = 1000
+_SENDERS = 5
 
 
 @blueprint.get("")
 def listing() -> Response:
     with services.current().database.reading() as connection:
-        rows = corrections.listing(connection, _wants_approved("pending"), page_start(), _PAGE + 1)
+        rows = review.listing(connection, _wants_approved("pending"), page_start(), _PAGE + 1)
         counts = {
             state: corrections.count(connection, state == "approved", _COUNTED)
             for state in ("pending", "approved")
         }
+        senders = review.largest_senders(connection, _SENDERS)
     return reply(
         {
             "corrections": rows[:_PAGE],
             "more": len(rows) > _PAGE,
             "counts": counts,
             "counted_up_to": _COUNTED,
+            "senders": senders,
         }
     )
 
 
+@blueprint.get("/<int:correction>/picture")
+def picture(correction: int) -> Response:
+    with services.current().database.reading() as connection:
+        return Response(review.picture(connection, correction), content_type="image/png")
+
+
 @blueprint.post("/review")
-def review() -> Response:
+def decide() -> Response:
     wish = body_as(Review)
+    actions = {"approve": review.approve, "delete": review.remove, "restore": review.restore}
     with services.current().database.writing() as connection:
-        if wish.action == "delete":
-            changed = corrections.remove(connection, wish.ids)
-        elif wish.action == "approve":
-            changed = corrections.change(connection, wish.ids, approved=True)
+        if wish.action in actions:
+            changed = actions[wish.action](connection, wish.ids)
         elif isinstance(wish.label, msgspec.UnsetType):
             raise UserError("invalid_label", "label: needed to relabel", 400, "label")
         else:
-            changed = corrections.change(connection, wish.ids, label=samples.digit_of(wish.label))
+            changed = review.relabel(connection, wish.ids, wish.label)
+    return reply({"changed": changed})
+
+
+@blueprint.post("/purge")
+def purge() -> Response:
+    sender = body_as(Purge).sender
+    with services.current().database.writing() as connection:
+        changed = review.purge(connection, sender)
     return reply({"changed": changed})
 
 

@@ -83,6 +83,14 @@ def _enqueue(
                 versions.load(connection, model, parent)
             except UserError as error:
                 raise UserError(error.code, f"from_{error.message}", 400, "from_version") from None
-        job = jobs.get(connection, jobs.create(connection, model, recipe, parent, state))
+        # A double click, or a request sent again, would only train the same weights twice.
+        twins = (
+            job["id"]
+            for job in jobs.unfinished(connection, model)
+            if (job["recipe"], job["parent"]) == (recipe, parent)
+            and (state is None or state == jobs.checkpoint(connection, job["id"]))
+        )
+        number = next(twins, None) or jobs.create(connection, model, recipe, parent, state)
+        job = jobs.get(connection, number)
     shared.queue.put(job["id"])
     return reply(msgspec.convert(job, Job), 202)

@@ -53,9 +53,13 @@ class Promotion(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Review(msgspec.Struct, forbid_unknown_fields=True):
-    action: Literal["approve", "relabel", "delete"]
+    action: Literal["approve", "relabel", "delete", "restore"]
     ids: Annotated[list[Id], Meta(max_length=1000)]
     label: str | None | msgspec.UnsetType = msgspec.UNSET
+
+
+class Purge(msgspec.Struct, forbid_unknown_fields=True):
+    sender: Annotated[str, Meta(pattern=r"^[0-9a-f]+\Z")]
 
 
 def body_as(kind: type[T]) -> T:

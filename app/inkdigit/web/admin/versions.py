@@ -54,7 +54,7 @@ def describe(model: str, number: int) -> Response:
 @blueprint.get("/versions/<int:number>/<name>")
 def download(model: str, number: int, name: str) -> Response:
     with services.current().database.reading() as connection:
-        weights = versions.load(connection, model, number)
+        weights = versions.load_any_kind(connection, model, number)
     if name in ("keras", "tflite"):
         content, name = getattr(weights, name), f"{model}-{number}.{name}"
     elif model == "feedforward" and name in ("w12.mat", "w23.mat"):

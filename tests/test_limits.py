@@ -155,7 +155,7 @@ def test_stored_corrections(database, approved, most):
     rows = [numbered(n)._asdict() | {"approved": approved, "created": 0} for n in range(1, most)]
     with database.writing() as connection:
         connection.execute(insert(tables.corrections), rows)
-        assert corrections.add(connection, [numbered(most)], approved).count == 1
+        assert corrections.add(connection, [numbered(most)], approved).new == 1
         with pytest.raises(UserError, match=f"At most {most:,} corrections"):
             corrections.add(connection, [numbered(most + 1)], approved)
 

@@ -42,7 +42,7 @@ BAD = {
     "threshold": ({"strokes": SEVEN, "threshold": 2}, "invalid_value", "threshold"),
     "an address": ({"image": "https://example.invalid/7.png"}, "invalid_base64", "image"),
     "truncated": (PNG[: len(PNG) // 2], "damaged_image", "truncated"),
-    "a PDF": (b"%PDF-1.7", "unsupported_image", "PNG"),
+    "a broken PDF": (b"%PDF-1.7", "damaged_image", "PDF"),
     "a bomb": (empty_png(20_000, 20_000), "image_too_large", "pixels"),
 }
 

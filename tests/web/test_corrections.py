@@ -104,7 +104,9 @@ def test_digits_and_numbers_are_trained_on_apart(operator):
     review(operator, "approve", 1, 2, 3, 4)
     database = operator.application.extensions["inkdigit"].database
     assert [each.digit for each in corrections.approved_digits(database)] == [1, None]
-    assert [(each.text, each.drawing[0].tolist()) for each in corrections.approved_numbers(database)] == [
+    assert [
+        (each.text, each.drawing[0].tolist()) for each in corrections.approved_numbers(database)
+    ] == [
         ("-1.1", [[0, 0], [0, 3]]),
         ("1", [[0, 0], [0, 4]]),
     ]
@@ -115,9 +117,13 @@ def test_a_sheet_s_corrections_go_in_one_request_and_a_bad_one_spoils_none(opera
     sent = [line(length, str(length)) for length in range(10, 160)]
     sent[3], sent[5] = line(1, "3 kg"), {"strokes": [], "label": "12"}
     response = operator.post("/corrections", json={"instances": sent})
-    outcomes = [each.get("status") or each["error"]["code"] for each in response.json["corrections"]]
+    outcomes = [
+        each.get("status") or each["error"]["code"] for each in response.json["corrections"]
+    ]
     assert response.status_code == 201
-    assert outcomes == ["stored"] * 3 + ["invalid_label", "stored", "blank_drawing"] + ["stored"] * 144
+    assert (
+        outcomes == ["stored"] * 3 + ["invalid_label", "stored", "blank_drawing"] + ["stored"] * 144
+    )
     assert operator.get(ADMIN).json["counts"]["pending"] == 148
 
 
@@ -129,7 +135,9 @@ def test_relabelling_keeps_a_number_a_number(operator):
     assert waiting(operator) == [("7", True), ("12.5", True), ("1", False)]
 
 
-@given(st.text("0123456789.,-+/:=×÷%()X ５−²a\n\0", max_size=6) | st.text(max_size=70), st.booleans())
+@given(
+    st.text("0123456789.,-+/:=×÷%()X ５−²a\n\0", max_size=6) | st.text(max_size=70), st.booleans()
+)
 def test_a_label_is_refused_or_kept_in_a_form_that_reads_back(label, is_number):
     try:
         digit, text = corrections.parse_label(label, is_number)

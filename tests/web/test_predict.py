@@ -130,7 +130,7 @@ def test_read_takes_the_same_bodies(client):
     ]
     assert (number["text"], number["lines"][0]["valid"]) == ("100084", True)
     assert "error" in bad
-    assert blank == {"status": "blank", "text": "", "lines": []}
+    assert (blank["status"], blank["text"], blank["lines"]) == ("blank", "", [])
     assert client.post("/read", data=file_of(pages.page_of(["3.14"]))).json["text"] == "3.14"
 
 

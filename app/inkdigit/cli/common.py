@@ -88,10 +88,9 @@ def live_networks() -> Mapping[str, "Network"]:
     settings = Settings.from_environment()
     if not settings.has_store:
         return LazyNetworks()
-    from inkdigit.store.database import Database
-    from inkdigit.store.live import LiveNetworks
+    from inkdigit.store.live import stored_networks
 
-    return LiveNetworks(Database(settings))
+    return stored_networks(settings)
 
 
 def with_progress(items: Iterable[T], total: int | None, description: str) -> Iterator[T]:

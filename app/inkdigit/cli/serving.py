@@ -1,20 +1,33 @@
 """Commands that run the server."""
 
+import ipaddress
 import logging
 import os
 import signal
+import sys
 
 import click
 
+from inkdigit import extras
 from inkdigit.cli.common import cores, silence_litert
 from inkdigit.settings import Settings
 
 _MOST_DEFAULT_WORKERS = 8
 
 
-def _address(host: str, port: int) -> str:
-    name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}"
+def _address(host: str, bound: str, port: int) -> str:
+    """A link that opens on this machine. `bound` is the address that `host` stood for."""
+    address = ipaddress.ip_address(bound)
+    if address.is_unspecified:
+        host = "::1" if address.version == 6 else "127.0.0.1"
+    elif address.is_loopback and host != "localhost":
+        host = bound  # on loopback, other names are refused
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("inkdigit").setLevel(logging.INFO)
 
 
 def _sign_in_link(address: str, token: str) -> str:
@@ -38,12 +51,17 @@ def serve(host: str, port: int, workers: int | None) -> None:
     settings = Settings.from_environment()
     token = settings.token
 
-    def announce(port: int) -> None:
-        address = _address(host, port)
-        # A token that the operator set is theirs to keep out of logs.
-        admin = f"{address}/admin" if settings.admin_token else _sign_in_link(address, token)
-        click.echo(f"Draw a digit:  {address}/\nAdmin:         {admin}")
+    def announce(bound: str, port: int) -> None:
+        address = _address(host, bound, port)
+        admin = f"{address}/admin  (`inkdigit token --url {address}` shows the sign-in link)"
+        # Output that is not a terminal ends up in logs. A token that was set is not ours to show.
+        if sys.stdout.isatty() and not settings.admin_token:
+            admin = _sign_in_link(address, token)
+        click.echo(
+            f"Draw a digit:  {address}/\nRead sheets:   {address}/sheets\nAdmin:         {admin}"
+        )
 
+    _start_logging()
     silence_litert()
     command = python_command("inkdigit.cli", "worker", "--parent", os.getpid())
     server.serve(
@@ -57,10 +75,11 @@ def worker(parent: int | None) -> None:
     """Start a training worker on its own."""
     from inkdigit.worker.loop import Worker
 
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("inkdigit").setLevel(logging.INFO)
+    extras.require("train", "The training worker")
+    _start_logging()
     running = Worker(Settings.from_environment(), parent)
-    for number in (signal.SIGTERM, signal.SIGINT):
+    is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for number in (signal.SIGTERM, signal.SIGINT, *([] if is_under_nohup else [signal.SIGHUP])):
         signal.signal(number, lambda *_: running.stop())
     running.run()
 

@@ -18,7 +18,9 @@ def versions() -> None:
         for model, live in sorted(versions.live_numbers(connection).items()):
             for row in reversed(versions.listing(connection, model, None, 10_000)):
                 name, score = next(iter(row["summary"]["validation"].items()))
-                state = "live" if row["number"] == live else "turned down" if row["objection"] else ""
+                state = (
+                    "live" if row["number"] == live else "turned down" if row["objection"] else ""
+                )
                 state = state if row["usable"] else "old kind"
                 version = f"{model:12}{row['number']:4}  {row['origin']:9}"
                 click.echo(f"{version}{name:6}{score:7.2%}  {state}".rstrip())

@@ -53,7 +53,9 @@ def _copy_and_check(database: Database, draft: Settings) -> list[str]:
             (finding,) = target.execute("PRAGMA integrity_check(1)").fetchone()
         if finding != "ok":
             detail = finding.splitlines()[-1]
-            raise UserError("damaged_store", f"The database is damaged ({detail}); no copy is kept.")
+            raise UserError(
+                "damaged_store", f"The database is damaged ({detail}); no copy is kept."
+            )
         with copy.reading() as connection:
             return versions.damaged(connection)
     except sqlite3.Error as error:

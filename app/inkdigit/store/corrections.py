@@ -53,7 +53,7 @@ class ApprovedNumber(NamedTuple):
 
 
 class Added(NamedTuple):
-    count: int  # of those that were not there yet
+    new: int  # how many were not there yet
     conflicts: dict[int, str | None]  # by index: the other label that a drawing has, and keeps
 
 
@@ -100,7 +100,7 @@ def add(
     """A drawing that is stored already keeps its label, which may be the operator's."""
     labels: dict[str, str | None] = {}
     for page in _pages([correction.digest for correction in new]):
-        query = select(corrections.c["digest", "label", "text"])
+        query = select(*corrections.c["digest", "label", "text"])
         rows = connection.execute(query.where(corrections.c.digest.in_(page)))
         labels |= {row.digest: label_of(row) for row in rows}
     unseen, agreeing, conflicts = [], [], {}
@@ -162,8 +162,8 @@ def import_samples(
     with database.writing() as connection:
         added = add(connection, new, approved)
     return {
-        "added": added.count,
-        "known": len(new) - added.count - len(added.conflicts),
+        "added": added.new,
+        "known": len(new) - added.new - len(added.conflicts),
         "conflicts": [places[index] for index in added.conflicts],
     }
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Row, create_engine, exc, inspect, make_url, text
 
+from inkdigit import extras
 from inkdigit.errors import UserError
 from inkdigit.settings import Settings
 
@@ -150,6 +151,7 @@ def _sqlite(file: Path, read_only: bool) -> Engine:
 
 
 def _postgres(url: URL) -> Engine:
+    extras.require("postgres", "A PostgreSQL database")
     return create_engine(
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 3, "tcp_user_timeout": 1000 * LOCK_SECONDS},

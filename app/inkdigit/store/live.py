@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
@@ -22,8 +23,8 @@ log = logging.getLogger(__name__)
 
 
 def stored_networks(settings: Settings) -> Mapping[str, Network]:
-    """What a server would answer with. This writes nothing, and makes or upgrades no store."""
-    return _Stored(Database(settings, read_only=True)) if settings.has_store else LazyNetworks()
+    """What a server would answer with. This writes nothing, and so upgrades no store."""
+    return _Stored(Database(settings, read_only=True))
 
 
 class _StandIns(LazyNetworks):
@@ -61,11 +62,18 @@ class LiveNetworks(_StandIns):
         self._database = database
         self._attempts = Attempts(database, "Predictions go on with the weights at hand.")
         self._damaged: set[tuple[str, int]] = set()
+        self._worn: set[str] = set()
         self._stopping = threading.Event()
         self.refresh()
 
     def refresh(self) -> None:
         self._attempts.make(self._swap_in_changes)
+
+    def renew(self) -> None:
+        """An interpreter keeps the memory of its largest input, and is unusable if it got none."""
+        self._worn = set(self._loaded)
+        with suppress(MemoryError):  # the next poll tries again
+            self.refresh()
 
     def follow(self) -> None:
         threading.Thread(target=self._poll, name="live-networks", daemon=True).start()
@@ -83,11 +91,12 @@ class LiveNetworks(_StandIns):
     def _swap_in_changes(self) -> None:
         with self._database.reading() as connection:
             for name, number in versions.live_numbers(connection).items():
-                current = self._loaded.get(name)
+                current = None if name in self._worn else self._loaded.get(name)
                 if current and current.version == number or (name, number) in self._damaged:
                     continue
                 try:
                     self._loaded[name] = versions.load_network(connection, name, number)
+                    self._worn.discard(name)
                 except UserError as error:
                     self._damaged.add((name, number))
                     log.error("%s; it is not served", error.message)

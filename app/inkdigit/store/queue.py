@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+from inkdigit import extras
 from inkdigit.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -17,6 +18,12 @@ class Queue:
     def __init__(self, settings: Settings):
         self._settings = settings
         self._is_down = False
+        self._outage: type[Exception] = sqlite3.Error
+        if settings.queue_url.startswith("redis"):
+            extras.require("redis", "A Redis queue")
+            from redis import RedisError
+
+            self._outage = RedisError
 
     def put(self, job: int) -> None:
         with self._forgiving():
@@ -46,12 +53,10 @@ class Queue:
 
     @contextmanager
     def _forgiving(self) -> Iterator[None]:
-        from redis import RedisError
-
         try:
             yield
             self._is_down = False
-        except (RedisError, sqlite3.Error) as error:
+        except self._outage as error:
             if not self._is_down:
                 log.warning(
                     "The queue is down (%s); workers find their jobs in the database.", error

@@ -20,7 +20,7 @@ _COLUMNS = tuple(corrections.c.keys())
 def listing(
     connection: Connection, approved: bool, before: int | None, most: int
 ) -> list[dict[str, Any]]:
-    query = select(corrections.c["id", "label", "text", "form"])
+    query = select(*corrections.c["id", "label", "text", "form"])
     query = query.where(corrections.c.approved == approved).order_by(corrections.c.id.desc())
     query = query.where(corrections.c.id < before) if before else query
     return [
@@ -77,7 +77,7 @@ def restore(connection: Connection, ids: list[int]) -> int:
     # One drawing may have been sent and deleted several times.
     latest = select(func.max(deleted.id)).where(deleted.id.in_(ids), ~is_back)
     which = deleted.id.in_(connection.scalars(latest.group_by(deleted.digest)).all())
-    rows = select(deleted[_COLUMNS]).where(which)
+    rows = select(*deleted[_COLUMNS]).where(which)
     connection.execute(insert(corrections).from_select(_COLUMNS, rows))
     return connection.execute(delete(deleted_corrections).where(which)).rowcount
 

@@ -124,7 +124,7 @@ def load_network(connection: Connection, model: str, number: int) -> Network:
 def damaged(connection: Connection) -> list[str]:
     """The versions that fail their checksum."""
     found = []
-    for model, number in connection.execute(select(versions.c["model", "number"])).all():
+    for model, number in connection.execute(select(*versions.c["model", "number"])).all():
         try:
             load_any_kind(connection, model, number)
         except UserError:

@@ -1,114 +1,207 @@
-"""POST /predict and /read."""
+"""POST /predict, /read and /read/pages."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from typing import Annotated
 
-import numpy as np
-from flask import Blueprint, Response, request
+import cv2
+import msgspec
+from flask import Blueprint, Response
+from msgspec import Meta, Raw
 
+from inkdigit import answering
+from inkdigit.answering import Prediction, Reader
 from inkdigit.digit import digits
-from inkdigit.digit.normalising import normalise
-from inkdigit.digit.relevance import relevance
 from inkdigit.errors import UserError
 from inkdigit.inputs import drawing
-from inkdigit.inputs.drawing import Budget, Drawing
-from inkdigit.networks.catalogue import default_network, digit_network
-from inkdigit.networks.network import Network
-from inkdigit.page import formats, reading
-from inkdigit.web import bodies, services
-from inkdigit.web.admission import BusyError, Ticket
-from inkdigit.web.bodies import Question
+from inkdigit.inputs.documents import Document
+from inkdigit.inputs.drawing import Budget, Drawing, Sent
+from inkdigit.inputs.files import Picture
+from inkdigit.page import results
+from inkdigit.page.results import Reading
+from inkdigit.web import bodies, replies, services
+from inkdigit.web.admission import StoppedError, Ticket
+from inkdigit.web.openapi import described
 from inkdigit.web.replies import reply
-from inkdigit.web.services import Services
+from inkdigit.web.schemas import DigitModel, Format, Threshold
 
 blueprint = Blueprint("api", __name__)
 
-Answerer = Callable[[Drawing], object]
+_PREVIEW_SIDE = 2400
+
+
+class PredictQuestion(Sent):
+    instances: Raw = drawing.ABSENT
+    model: DigitModel | None = None
+    threshold: Threshold = digits.DEFAULT_THRESHOLD
+    models: Annotated[list[DigitModel], Meta(max_length=8, description="Add their answers")] = []
+    seen: Annotated[bool, Meta(description="Add the 28×28 that the networks saw")] = False
+    inside: Annotated[bool, Meta(description="Add inner layers, and the ink that mattered")] = False
+    number: Annotated[bool, Meta(description="Add a reading, if the ink is a number")] = False
+    format: Format | None = None
+
+
+class _ReadOptions(Sent):
+    model: DigitModel | None = None
+    threshold: Threshold = results.DEFAULT_THRESHOLD
+    format: Format | None = None
+
+
+class ReadQuestion(_ReadOptions):
+    instances: Raw = drawing.ABSENT
+
+
+class PagesQuestion(_ReadOptions, rename={"first": "from"}):
+    first: Annotated[int, Meta(ge=1, description="The page to start at")] = 1
+    preview: bool = True
+
+
+class PageLine(msgspec.Struct):
+    """`preview` is a JPEG of the page, before its `turn`."""
+
+    page: int
+    of: int
+    reading: Reading
+    preview: bytes | None
 
 
 @blueprint.post("/predict")
+@described("Read one digit", PredictQuestion, Prediction, batch="predictions", takes_file=True)
 def predict() -> Response:
-    return _answer_each(_predictor)
+    shared = services.current()
+    with services.ticket() as ticket:
+        question, file = bodies.read_question(ticket, PredictQuestion)
+        if question.inside and question.instances != drawing.ABSENT:
+            message = "inside: works for one drawing, not for instances"
+            raise UserError("invalid_value", message, 400, "inside")
+        budget, number = Budget(ticket.reserve_pixels), None
+        if question.number:
+            number = answering.reader(shared.networks, format=question.format, spend=budget.spend)
+        predictor = answering.predictor(
+            shared.networks,
+            model=question.model,
+            threshold=question.threshold,
+            models=question.models,
+            seen=question.seen,
+            inside=question.inside,
+            number=number,
+        )
+
+        def answer(document: Document[Drawing]) -> Prediction:
+            prediction = predictor(document.only_page())
+            shared.metrics.answers(prediction.model, prediction.status).inc()
+            return prediction
+
+        return _answer_each(question, file, answer, budget, ticket)
 
 
 @blueprint.post("/read")
+@described("Read numbers and tables", ReadQuestion, Reading, batch="predictions", takes_file=True)
 def read() -> Response:
-    return _answer_each(_reader)
-
-
-def _answer_each(prepare: Callable[[Services, Question, Budget], Answerer]) -> Response:
-    shared = services.current()
-    with Ticket(shared.admission) as ticket:
-        question, file = bodies.read_question(request._get_current_object(), ticket)  # type: ignore[attr-defined]
+    with services.ticket() as ticket:
+        question, file = bodies.read_question(ticket, ReadQuestion)
         budget = Budget(ticket.reserve_pixels)
-        answer = prepare(shared, question, budget)
-        if file is not None:
-            return reply(answer(drawing.from_file(file, budget)))
-        instances = bodies.instances_of(question, question.instances)
-        if instances is None:
-            return reply(answer(drawing.from_json(question, budget)))
-        if question.inside:
-            raise UserError(
-                "invalid_value", "inside: works for one drawing, not for instances", 400, "inside"
-            )
-        predictions = []
-        for instance in instances:
+        reader = _reader(question, budget)
+
+        def pages(document: Document[Drawing]) -> Iterator[Reading]:
+            for page in range(1, len(document) + 1):
+                if page > 1:
+                    ticket.pause()
+                yield reader(document, page)
+
+        return _answer_each(
+            question, file, lambda each: answering.joined(pages(each)), budget, ticket
+        )
+
+
+@blueprint.post("/read/pages")
+@described(
+    "Read a file, answering a line for each page",
+    PagesQuestion,
+    PageLine,
+    takes_file=True,
+    media=("application/x-ndjson",),
+)
+def read_pages() -> Response:
+    shared = services.current()
+    with ExitStack() as held:
+        ticket = held.enter_context(services.ticket())
+        question, file = bodies.read_question(ticket, PagesQuestion)
+        budget = Budget(ticket.reserve_pixels)
+        reader, document = _reader(question, budget), _document(question, file, budget)
+
+        def line(page: int) -> bytes:
+            ticket.pause()
             try:
-                predictions.append(answer(drawing.from_json(bodies.sent_in(instance), budget)))
-            except BusyError:
-                raise
-            except UserError as error:
-                predictions.append(error.as_json())
-        return reply({"predictions": predictions})
+                return replies.json_line(_page_line(document, page, reader, question.preview))
+            finally:
+                ticket.end_turn()  # nobody waits for a client that is slow to take the line
+
+        def later_lines() -> Iterator[bytes]:
+            try:
+                yield from map(line, range(question.first + 1, len(document) + 1))
+            except Exception as error:
+                yield replies.json_line(replies.explained(error, shared).as_json())
+
+        # The first is read now, so that a file that cannot be read gets its proper status.
+        lines = chain([line(question.first)], later_lines())
+        response = Response(lines, content_type="application/x-ndjson")
+        response.headers["X-Accel-Buffering"] = "no"  # or nginx would hold the lines back
+        response.call_on_close(held.pop_all().close)
+        return response
 
 
-def _predictor(shared: Services, question: Question, _: Budget) -> Answerer:
-    # Looked up once, so that a promotion cannot change the weights in the middle of a batch.
-    network, referee = (
-        digit_network(shared.networks, question.model),
-        default_network(shared.networks),
+def _answer_each(
+    question: PredictQuestion | ReadQuestion,
+    file: bytes | None,
+    answer: Callable[[Document[Drawing]], object],
+    budget: Budget,
+    ticket: Ticket,
+) -> Response:
+    instances = bodies.instances_of(question, question.instances)
+    if instances is None:
+        return reply(answer(_document(question, file, budget)))
+    predictions = []
+    for instance in instances:
+        ticket.pause()
+        try:
+            predictions.append(answer(drawing.pages_from_json(bodies.sent_in(instance), budget)))
+        except StoppedError:
+            raise
+        except UserError as error:
+            predictions.append(error.as_json())
+    return reply({"predictions": predictions})
+
+
+def _document(sent: Sent, file: bytes | None, budget: Budget) -> Document[Drawing]:
+    if file is None:
+        return drawing.pages_from_json(sent, budget)
+    return drawing.pages_from_file(file, budget)
+
+
+def _reader(options: _ReadOptions, budget: Budget) -> Reader:
+    return answering.reader(
+        services.current().networks,
+        format=options.format,
+        threshold=options.threshold,
+        model=options.model,
+        spend=budget.spend,
     )
-    others = {name: digit_network(shared.networks, name, "models") for name in question.models}
-
-    def answer(drawn: Drawing) -> object:
-        form = normalise(drawn)
-        main, *more = digits.answers(form, [network, *others.values()], referee, question.threshold)
-        shared.metrics.answers(main.model, main.status).inc()
-        if not (others or question.seen or question.inside):
-            return main
-        extras: dict[str, Any] = {}
-        if others:
-            extras["answers"] = dict(zip(others, more, strict=True))
-        if question.seen:
-            extras["seen"] = None if form is None else form.tolist()
-        if question.inside:
-            extras["inside"] = None if form is None else _inside(form, network, others)
-        return vars(main) | extras
-
-    return answer
 
 
-def _inside(form: np.ndarray, network: Network, others: Mapping[str, Network]) -> dict[str, Any]:
-    def listed(values: np.ndarray) -> Any:
-        channels_first = np.moveaxis(values, -1, 0) if values.ndim == 3 else values
-        return channels_first.astype(float).round(3).tolist()
-
-    layers = {
-        name: each.inner_layers(form) for name, each in {network.name: network, **others}.items()
-    }
-    return {
-        "relevance": listed(relevance(form, network)),
-        "layers": {
-            name: {layer: listed(values) for layer, values in own.items()}
-            for name, own in layers.items()
-            if own
-        },
-    }
+def _page_line(document: Document[Drawing], page: int, reader: Reader, preview: bool) -> PageLine:
+    drawn = document.page(page)
+    reading = reader(Document(len(document), lambda _: drawn), page)  # decoded once for both
+    picture = _preview(drawn) if preview and isinstance(drawn, Picture) else None
+    return PageLine(page, len(document), reading, picture)
 
 
-def _reader(shared: Services, question: Question, budget: Budget) -> Answerer:
-    kind = None if question.format is None else formats.parse(question.format)
-    networks, classifier = dict(shared.networks), digit_network(shared.networks, question.model)
-    return lambda drawn: reading.read(
-        [drawn], networks, kind, question.threshold, classifier, budget.spend
-    )
+def _preview(picture: Picture) -> bytes:
+    pixels = picture.pixels
+    if (scale := _PREVIEW_SIDE / max(pixels.shape)) < 1:
+        size = [max(round(side * scale), 1) for side in pixels.shape[1::-1]]
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    if pixels.ndim == 3:
+        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()

@@ -2,16 +2,17 @@
 
 import io
 import re
-from typing import Annotated, TypeVar
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 
 import msgspec
-from flask import Request
-from msgspec import Meta, Raw
+from flask import request
+from msgspec import Raw
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.exceptions import ClientDisconnected
 from werkzeug.formparser import FormDataParser
 
-from inkdigit.digit.digits import DEFAULT_THRESHOLD
 from inkdigit.errors import UserError, invalid
 from inkdigit.inputs import drawing, limits
 from inkdigit.inputs.drawing import Sent
@@ -19,53 +20,40 @@ from inkdigit.web.admission import SMALL_BODY, Ticket
 from inkdigit.web.replies import body_too_large
 
 T = TypeVar("T")
+Options = TypeVar("Options", bound=msgspec.Struct)
 
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[{\[]")
 _CHUNK = 2**20
 _MOST_PARTS = 20
 
-
-class Question(Sent):
-    """A body of /predict or /read."""
-
-    instances: Raw = drawing.ABSENT
-    model: str | None = None
-    threshold: Annotated[float, Meta(ge=0, le=1)] = DEFAULT_THRESHOLD
-    models: Annotated[list[str], Meta(max_length=8)] = []
-    seen: bool = False
-    inside: bool = False
-    format: str | int | None = None
-
-
-_OPTIONS = frozenset(Question.__struct_fields__) - {"instances", *Sent.__struct_fields__}
-_QUESTION = msgspec.json.Decoder(Question)
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 # A list would be checked for length only after millions of tiny elements had filled the memory.
 # A struct with a slot for each stops at the first that is one too many.
 _SLOTS = [(f"slot{index}", Raw, None) for index in range(limits.INSTANCES)]
 _INSTANCES = msgspec.json.Decoder(
     msgspec.defstruct("Instances", _SLOTS, array_like=True, forbid_unknown_fields=True)
 )
-_SENT = msgspec.json.Decoder(Sent)
 
 
-def read_body(request: Request, ticket: Ticket) -> bytes:
+class _Instance(Sent):
+    b64: Raw = drawing.ABSENT  # how TensorFlow Serving's clients send a file
+
+
+def read_body(ticket: Ticket, most: int = limits.BODY_BYTES) -> bytes:
     """Flask's own `get_data` would cut a chunked body short without a word."""
     length = request.content_length
-    if length is not None and length > limits.BODY_BYTES:
-        raise body_too_large()
-    stream = (
-        request.environ["wsgi.input"]
-        if request.environ.get("wsgi.input_terminated")
-        else request.stream
-    )
+    if length is not None and length > most:
+        raise body_too_large(most)
+    environ = request.environ
+    stream = environ["wsgi.input"] if environ.get("wsgi.input_terminated") else request.stream
     try:
         if length is not None and length <= SMALL_BODY:
             return bytes(stream.read(length))
         # Counted as it arrives, so that a client cannot hold memory that it never fills.
         body = io.BytesIO()
         while chunk := stream.read(_CHUNK):
-            if body.tell() + len(chunk) > limits.BODY_BYTES:
-                raise body_too_large()
+            if body.tell() + len(chunk) > most:
+                raise body_too_large(most)
             if body.write(chunk) > SMALL_BODY:
                 ticket.reserve_bytes(len(chunk))
         return body.getvalue()
@@ -75,13 +63,11 @@ def read_body(request: Request, ticket: Ticket) -> bytes:
         ) from None
 
 
-def read_json(request: Request, ticket: Ticket, kind: type[T]) -> T:
-    return drawing.parse_json(msgspec.json.Decoder(kind), read_body(request, ticket))
+def parse(text: bytes | Raw, kind: type[T], field: str = "body") -> T:
+    return drawing.parse_json(_decoder(kind), text, field)
 
 
-def read_form(
-    request: Request, body: bytes
-) -> tuple[MultiDict[str, str], MultiDict[str, FileStorage]]:
+def read_form(body: bytes) -> tuple[MultiDict[str, str], MultiDict[str, FileStorage]]:
     parser = FormDataParser(lambda **_: io.BytesIO(), max_form_parts=_MOST_PARTS)  # type: ignore[arg-type]
     _, fields, files = parser.parse(
         io.BytesIO(body), request.mimetype, len(body), request.mimetype_params
@@ -89,31 +75,31 @@ def read_form(
     return fields, files
 
 
-def read_question(request: Request, ticket: Ticket) -> tuple[Question, bytes | None]:
+def read_question(ticket: Ticket, kind: type[Options]) -> tuple[Options, bytes | None]:
     """The question and, unless its drawings are in the JSON, the picture file."""
-    body = read_body(request, ticket)
-    kind = request.environ.get("CONTENT_TYPE", "").lower()
-    if kind.startswith("multipart/"):
-        fields, files = read_form(request, body)
+    body = read_body(ticket)
+    environ = request.environ
+    media = environ.get("CONTENT_TYPE", "").lower()
+    if media.startswith("multipart/"):
+        fields, files = read_form(body)
         uploads = [file for _, file in files.items(multi=True)]
         if len(uploads) != 1:
             message = (
                 f"body: expected one file, got {len(uploads)}; several go under instances, as JSON"
             )
             raise UserError("several_drawings" if uploads else "no_drawing", message)
-        return _with_options(
-            Question(), MultiDict([*fields.items(multi=True), *request.args.items(multi=True)])
-        ), uploads[0].read()
+        options = MultiDict([*fields.items(multi=True), *request.args.items(multi=True)])
+        return with_options(kind(), options), uploads[0].read()
     # curl labels both JSON and pictures as a form, so the content decides.
-    if "json" in kind or _JSON_START.match(body):
-        question, file = drawing.parse_json(_QUESTION, body), None
+    if "json" in media or _JSON_START.match(body):
+        question, file = parse(body, kind), None
     elif body:
-        question, file = Question(), body
+        question, file = kind(), body
     else:
         raise UserError(
             "no_drawing", "body: empty; send JSON with strokes, image or pixels, or a picture"
         )
-    return _with_options(question, request.args) if request.query_string else question, file
+    return with_options(question, request.args) if environ.get("QUERY_STRING") else question, file
 
 
 def instances_of(sent: Sent, instances: Raw) -> list[Raw] | None:
@@ -137,15 +123,25 @@ def sent_in(instance: Raw) -> Sent:
         return Sent(pixels=instance)
     if drawing.first_byte(instance) == b'"':
         return Sent(image=instance)
-    return drawing.parse_json(_SENT, instance, "instance")
+    sent = parse(instance, _Instance, "instance")
+    return Sent(image=instance) if sent.b64 != drawing.ABSENT and not sent.given() else sent
 
 
-def _with_options(question: Question, given: MultiDict[str, str]) -> Question:
-    options: dict[str, object] = {name: given[name] for name in _OPTIONS & given.keys()}
+@cache
+def options_of(kind: type[msgspec.Struct]) -> dict[str, str]:
+    """The fields that a query or a form can set: their names there, and in the type."""
+    fields = msgspec.structs.fields(kind)
+    return {field.encode_name: field.name for field in fields if field.type is not Raw}
+
+
+def with_options(question: Options, given: MultiDict[str, str]) -> Options:
+    names = options_of(type(question))
+    options: dict[str, Any] = {name: given[name] for name in names.keys() & given.keys()}
     if "models" in options:
         options["models"] = ",".join(given.getlist("models")).split(",")
     try:
-        checked = msgspec.convert(options, Question, strict=False)
+        checked = msgspec.convert(options, type(question), strict=False)
     except msgspec.ValidationError as error:
         raise invalid(error) from None
-    return msgspec.structs.replace(question, **{name: getattr(checked, name) for name in options})
+    changes = {names[name]: getattr(checked, names[name]) for name in options}
+    return msgspec.structs.replace(question, **changes)

@@ -15,7 +15,8 @@ from inkdigit.inputs.samples import Labelled
 from inkdigit.store import corrections, leases
 from inkdigit.store.corrections import Correction
 from inkdigit.web import bodies, services
-from inkdigit.web.admission import BusyError, Ticket
+from inkdigit.web.admission import StoppedError
+from inkdigit.web.openapi import described
 from inkdigit.web.replies import reply
 
 blueprint = Blueprint("corrections", __name__)
@@ -33,34 +34,34 @@ class _Several(Sent):
     instances: Raw = drawing.ABSENT
 
 
-_SEVERAL, _LABELLED = msgspec.json.Decoder(_Several), msgspec.json.Decoder(Labelled)
-
-
 @blueprint.post("/corrections")
+@described("Offer drawings for training", Labelled, Receipt, 201, batch="corrections")
 def correct() -> Response:
     shared = services.current()
     # A form on another site cannot send this type without asking first.
     if not request.is_json:
         raise UserError("not_json", "Content-Type: must be application/json", 415)
     sender = shared.settings.sign("client", _address())[:12]
-    with Ticket(shared.admission) as ticket:
-        body = bodies.read_body(request, ticket)
+    with services.ticket() as ticket:
+        body = bodies.read_body(ticket)
         _count_request(sender)
-        budget, sent = Budget(ticket.reserve_pixels), drawing.parse_json(_SEVERAL, body)
+        budget, sent = Budget(ticket.reserve_pixels), bodies.parse(body, _Several)
         instances = bodies.instances_of(sent, sent.instances)
         if instances is None:
             return reply(_store([_prepared(body, budget, "body")], sender)[0], 201)
         new, refused, size = [], {}, 0
         for index, instance in enumerate(instances):
+            ticket.pause()
             try:
                 new.append(_prepared(instance, budget, "instance"))
                 size += new[-1].size
-            except BusyError:
+            except StoppedError:
                 raise
             except UserError as error:
                 refused[index] = error.as_json()
             if size > limits.SENDER_BYTES:  # a small file can be large as a PNG
                 raise corrections.share_full()
+        ticket.end_turn()
         receipts = iter(_store(new, sender))
         outcomes = [refused.get(index) or next(receipts) for index in range(len(instances))]
     return reply({"corrections": outcomes}, 201)
@@ -79,7 +80,7 @@ def _count_request(sender: str) -> None:
 
 
 def _prepared(text: bytes | Raw, budget: Budget, field: str) -> Correction:
-    sent = drawing.parse_json(_LABELLED, text, field)
+    sent = bodies.parse(text, Labelled, field)
     label = None if sent.label is None else str(sent.label)
     return corrections.prepare(label, drawing.from_json(sent, budget), sent.number)
 

@@ -6,7 +6,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from inkdigit import resources
 from inkdigit.inputs import limits
 from inkdigit.settings import Settings
-from inkdigit.web import admin, api, corrections, pages, replies, security, services, status
+from inkdigit.web import admin, api, corrections, pages, replies, security, services, status, tables
 
 
 def build(settings: Settings) -> Flask:
@@ -17,7 +17,7 @@ def build(settings: Settings) -> Flask:
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     shared = app.extensions[services.KEY] = services.Services(settings)
-    for module in (api, corrections, status, pages, admin):
+    for module in (api, tables, corrections, status, pages, admin):
         app.register_blueprint(module.blueprint)
     replies.handle_errors(app)
     wrapped = shared.metrics.timed(security.guarded(app.wsgi_app, settings))

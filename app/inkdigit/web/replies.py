@@ -10,29 +10,61 @@ from werkzeug.exceptions import HTTPException
 from inkdigit.errors import UserError
 from inkdigit.inputs import limits
 from inkdigit.store.database import UnavailableError
+from inkdigit.web import memory, services
+from inkdigit.web.services import Services
 
 _RETRY_AFTER = {429: "60", 503: "2"}
 
 log = logging.getLogger(__name__)
 
 
+class Problem(msgspec.Struct):
+    code: str
+    message: str
+    field: str | None = None
+
+
+class Error(msgspec.Struct):
+    error: Problem
+
+
 def reply(content: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(content), status, content_type="application/json")
 
 
-def body_too_large() -> UserError:
-    return UserError(
-        "body_too_large",
-        f"body: larger than {limits.BODY_BYTES >> 20} MiB, or has too many parts",
-        413,
-    )
+def json_line(content: object) -> bytes:
+    return msgspec.json.encode(content) + b"\n"
+
+
+def body_too_large(most: int = limits.BODY_BYTES) -> UserError:
+    message = f"body: larger than {most >> 20} MiB, or has too many parts"
+    return UserError("body_too_large", message, 413)
+
+
+def explained(error: Exception, shared: Services) -> UserError:
+    """Any failure, as a client may see it."""
+    if isinstance(error, UnavailableError):
+        log.warning("%s", error.message)
+        return UserError(error.code, error.summary, error.status)
+    if isinstance(error, UserError):
+        # A message may quote a file name that is no valid Unicode.
+        error.message = error.message.encode(errors="replace").decode()
+        return error
+    if memory.is_lack(error):
+        log.error("A request ran out of memory. Give each worker more, or start fewer.")
+        shared.recover_from(error)
+        message = "The server ran out of memory. Try again, or send a smaller picture."
+        return UserError("out_of_memory", message, 503)
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return UserError("disk_full", "The server's disk is full.", 503)
+    log.error("A request failed", exc_info=error)
+    return UserError("internal_server_error", "The server failed; its log has the cause.", 500)
 
 
 def handle_errors(app: Flask) -> None:
-    @app.errorhandler(UserError)
-    def user_error(error: UserError) -> Response:
-        # A message may quote a file name that is no valid Unicode.
-        error.message = error.message.encode(errors="replace").decode()
+    @app.errorhandler(Exception)
+    def any_error(failure: Exception) -> Response:
+        error = explained(failure, services.current())
         response = reply(error.as_json(), error.status)
         if error.status in _RETRY_AFTER:
             response.headers["Retry-After"] = _RETRY_AFTER[error.status]
@@ -40,26 +72,15 @@ def handle_errors(app: Flask) -> None:
             response.headers["WWW-Authenticate"] = "Bearer"
         return response
 
-    @app.errorhandler(UnavailableError)
-    def store_error(error: UnavailableError) -> Response:
-        log.warning("%s", error.message)
-        return user_error(UserError(error.code, error.summary, error.status))
-
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
         if error.code == 413:
-            return user_error(body_too_large())
+            return any_error(body_too_large())
         message = f"{request.method} {request.path[:100]}: {error.description}"
-        response = user_error(
+        response = any_error(
             UserError(error.name.lower().replace(" ", "_"), message, error.code or 400)
         )
         response.headers.extend(
             (name, value) for name, value in error.get_headers() if name == "Allow"
         )
         return response
-
-    @app.errorhandler(OSError)
-    def disk_error(error: OSError) -> Response:
-        if error.errno != errno.ENOSPC:
-            raise error
-        return user_error(UserError("disk_full", "The server's disk is full.", 503))

@@ -2,8 +2,7 @@
 
 import os
 import shutil
-import socket
-import struct
+import signal
 import subprocess
 import time
 from collections.abc import Callable
@@ -14,15 +13,16 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
-from inkdigit.errors import UserError
+from inkdigit import extras
 from inkdigit.settings import Settings
 from inkdigit.store import versions
 from inkdigit.store.database import Database, UnavailableError
-from inkdigit.web import factory, metrics
+from inkdigit.store.queue import Queue
+from inkdigit.web import factory, listening, metrics
+from inkdigit.web.threads import GUNICORN_SETTINGS
 
-# Threads start only as needed. So many, because each slow client holds one.
-_THREADS = 256
-_SILENCE_SECONDS = 30
+_WORKER_STOP_SECONDS = 30
+_INTERRUPT_SECONDS = 2
 _RESTART_SECONDS = 2
 
 
@@ -46,19 +46,31 @@ class _Master(Arbiter):  # type: ignore[misc]
         self._worker: subprocess.Popen[bytes] | None = None
         self._started = 0.0
 
+    def init_signals(self) -> None:
+        is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        super().init_signals()
+        if is_under_nohup:
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+    def handle_hup(self) -> None:
+        """The terminal has closed. gunicorn would take that for a wish to reload."""
+        self.handle_term()
+
     def manage_workers(self) -> None:
         super().manage_workers()
         is_gone = self._worker is None or self._worker.poll() is not None
-        if is_gone and time.monotonic() - self._started > _RESTART_SECONDS:
+        if is_gone and time.monotonic() - self._started > _RESTART_SECONDS and extras.has("train"):
             self._worker, self._started = subprocess.Popen(self._command), time.monotonic()
 
     def stop(self, graceful: bool = True) -> None:
         if self._worker:
             self._worker.terminate()
+        if not graceful:
+            self.cfg.set("graceful_timeout", _INTERRUPT_SECONDS)
         super().stop(graceful)
         if self._worker:
             try:
-                self._worker.wait(_SILENCE_SECONDS)
+                self._worker.wait(_WORKER_STOP_SECONDS)
             except subprocess.TimeoutExpired:
                 self._worker.kill()
 
@@ -69,40 +81,23 @@ def serve(
     port: int,
     workers: int,
     worker_command: list[str],
-    announce: Callable[[int], None],
+    announce: Callable[[str, int], None],
 ) -> None:
-    """`announce` gets the port once it is ours."""
-    listener = _listen(host, port)
+    """`announce` gets the address and the port once they are ours."""
+    listener = listening.listen(host, port)
+    Queue(settings)  # a missing extra is one line here, and a traceback in a worker
     database = Database(settings)
     with suppress(UnavailableError):  # the workers keep trying, and say so
         versions.prepare(database)
     database.engine.dispose()
     is_ours = metrics.FOLDER_VARIABLE not in os.environ
     folder = metrics.share_among_children_of(os.getpid(), settings)
-    announce(listener.getsockname()[1])
-    options = {
+    announce(*listener.getsockname()[:2])
+    options = GUNICORN_SETTINGS | {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
-        "worker_class": "inkdigit.web.threads.Worker",
-        "threads": _THREADS,
-        "keepalive": 5,
         "loglevel": "warning",
         "control_socket_disable": True,  # its default path is the same for all instances
         "on_exit": lambda _: shutil.rmtree(folder, ignore_errors=True) if is_ours else None,
     }
     _Master(_Application(settings, options), worker_command).run()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    """Binding it ourselves gives one clear line where gunicorn would retry and log."""
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        raise UserError("cannot_listen", f"Cannot listen on {host} port {port}: {cause}") from None
-    # Connections inherit these, which frees a thread whose client has gone silent.
-    for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
-        listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", _SILENCE_SECONDS, 0))
-    return listener

@@ -1,6 +1,7 @@
-"""gunicorn's threaded worker, with less work left to its main loop."""
+"""gunicorn's threaded worker, made to stop promptly and to leave less work to its main loop."""
 
 import select
+import signal
 import socket
 import threading
 import time
@@ -11,6 +12,14 @@ from typing import Any
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
+GUNICORN_SETTINGS = {
+    "worker_class": f"{__name__}.Worker",
+    "threads": 256,  # they start only as needed; so many, because each slow client holds one
+    "keepalive": 5,
+    "graceful_timeout": 3600,  # SIGTERM lets the longest document finish
+}
+
+_STACK_BYTES = 2 * 2**20  # the usual 8 MiB for each thread count against a cap on memory
 _LINGER_MILLISECONDS = 20
 _TURN_SECONDS = 0.005
 _LASTING_SECONDS = 0.5  # 20 closings within this are brief connections, which need no balancing
@@ -21,7 +30,25 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def init_process(self) -> None:
         self._closings = deque([0.0], maxlen=20)
         self._turn = threading.Lock()
+        threading.stack_size(_STACK_BYTES)
         super().init_process()
+
+    def init_signals(self) -> None:
+        super().init_signals()
+        # A closing terminal signals every process of the server, and the master decides for all.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+    def is_parent_alive(self) -> bool:
+        # Or an orphan would go on answering over the connections that it has.
+        self.alive: bool = self.alive and super().is_parent_alive()
+        return self.alive
+
+    def set_accept_enabled(self, enabled: bool) -> None:
+        super().set_accept_enabled(enabled)
+        if not (enabled or self.alive):
+            # The port is free for the next server while this one finishes what it accepted.
+            for listener in self.sockets:
+                listener.close()
 
     def accept(self, listener: socket.socket) -> None:
         # Lasting connections that open together would all land on whichever worker woke first.

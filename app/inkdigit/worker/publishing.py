@@ -34,7 +34,11 @@ def approved_corrections(database: Database) -> tuple[Labelled, Labelled]:
 
 
 def publish(
-    database: Database, weights: Weights, held_out: Labelled, claim: jobs.Claim | None = None, began: float = math.inf
+    database: Database,
+    weights: Weights,
+    held_out: Labelled,
+    claim: jobs.Claim | None = None,
+    began: float = math.inf,
 ) -> dict[str, Any]:
     """Returns the version, whether it was promoted, and the reason if not.
 

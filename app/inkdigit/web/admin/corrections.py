@@ -10,7 +10,6 @@ from inkdigit.inputs import samples
 from inkdigit.store import corrections, review
 from inkdigit.web import services
 from inkdigit.web.admin.schemas import Purge, Review, body_as, page_start, uploads
-from inkdigit.web.admission import Ticket
 from inkdigit.web.replies import reply
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/corrections")
@@ -71,7 +70,7 @@ def purge() -> Response:
 @blueprint.post("/import")
 def import_file() -> Response:
     shared = services.current()
-    with Ticket(shared.admission) as ticket:
+    with services.ticket() as ticket:
         found = samples.read_file(io.BytesIO(*uploads(ticket, "file")), "file")
         return reply(corrections.import_samples(shared.database, found, _wants_approved("pending")))
 

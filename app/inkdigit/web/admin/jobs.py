@@ -5,13 +5,14 @@ from typing import Any
 import msgspec
 from flask import Blueprint, Response
 
+from inkdigit import extras
 from inkdigit.errors import UserError
 from inkdigit.networks.catalogue import digit_models
 from inkdigit.store import jobs, versions
 from inkdigit.training import blog, recipes
 from inkdigit.web import services
 from inkdigit.web.admin.schemas import Job, NewJob, body_as, page_start, uploads
-from inkdigit.web.admission import Ticket
+from inkdigit.web.openapi import described
 from inkdigit.web.replies import reply
 
 blueprint = Blueprint("jobs", __name__)
@@ -37,11 +38,13 @@ def history() -> Response:
             "jobs": msgspec.convert(rows[:_PAGE], list[Job]),
             "more": len(rows) > _PAGE,
             "worker": has_worker,
+            "missing_extra": None if has_worker or extras.has("train") else _missing().message,
         }
     )
 
 
 @blueprint.post("/jobs")
+@described("Start a training job", NewJob, Job, 202)
 def start() -> Response:
     changes = msgspec.structs.asdict(body_as(NewJob))
     model, name, parent = (changes.pop(key) for key in ("model", "recipe", "from_version"))
@@ -55,22 +58,29 @@ def start() -> Response:
 @blueprint.post("/models/feedforward/import")
 def import_matrices() -> Response:
     """A job, since making the Keras and LiteRT files takes TensorFlow."""
-    with Ticket(services.current().admission) as ticket:
+    extras.require("train", "Reading the blog's files")
+    with services.ticket() as ticket:
         packed = blog.pack(*uploads(ticket, "w12", "w23"))
     return _enqueue("feedforward", {"name": jobs.IMPORT_RECIPE}, None, packed)
 
 
 @blueprint.get("/jobs/<int:job>")
+@described("Follow a job", reply=Job)
 def follow(job: int, status: int = 200) -> Response:
     with services.current().database.reading() as connection:
         return reply(msgspec.convert(jobs.get(connection, job), Job), status)
 
 
 @blueprint.post("/jobs/<int:job>/cancel")
+@described("Stop a job", reply=Job)
 def cancel(job: int) -> Response:
     with services.current().database.writing() as connection:
         jobs.cancel(connection, job)
     return follow(job)
+
+
+def _missing() -> UserError:
+    return extras.missing("train", "Retraining")
 
 
 def _enqueue(
@@ -78,6 +88,9 @@ def _enqueue(
 ) -> Response:
     shared = services.current()
     with shared.database.writing() as connection:
+        # A worker on another host has the extra, even if this host does not.
+        if not (jobs.has_worker(connection) or extras.has("train")):
+            raise _missing()
         if parent:
             try:
                 versions.load(connection, model, parent)

@@ -52,6 +52,11 @@ class Promotion(msgspec.Struct, forbid_unknown_fields=True):
     force: bool = False
 
 
+class Promoted(msgspec.Struct):
+    model: str
+    version: int
+
+
 class Review(msgspec.Struct, forbid_unknown_fields=True):
     action: Literal["approve", "relabel", "delete", "restore"]
     ids: Annotated[list[Id], Meta(max_length=1000)]
@@ -63,12 +68,12 @@ class Purge(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def body_as(kind: type[T]) -> T:
-    with Ticket(services.current().admission) as ticket:
-        return bodies.read_json(request, ticket, kind)
+    with services.ticket() as ticket:
+        return bodies.parse(bodies.read_body(ticket), kind)
 
 
 def uploads(ticket: Ticket, *names: str) -> list[bytes]:
-    _, files = bodies.read_form(request, bodies.read_body(request, ticket))
+    _, files = bodies.read_form(bodies.read_body(ticket))
     for name in names:
         if name not in files:
             raise UserError("no_file", f"{name}: choose a file", 400, name)

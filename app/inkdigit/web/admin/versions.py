@@ -4,13 +4,15 @@ import io
 
 from flask import Blueprint, Response, abort, send_file
 
+from inkdigit import extras
 from inkdigit.errors import UserError
 from inkdigit.inputs import mnist
 from inkdigit.networks.weights import shipped_models
 from inkdigit.store import versions
 from inkdigit.training import blog
 from inkdigit.web import services
-from inkdigit.web.admin.schemas import Promotion, body_as, page_start
+from inkdigit.web.admin.schemas import Promoted, Promotion, body_as, page_start
+from inkdigit.web.openapi import described
 from inkdigit.web.replies import reply
 
 blueprint = Blueprint("versions", __name__, url_prefix="/models/<model>")
@@ -58,6 +60,7 @@ def download(model: str, number: int, name: str) -> Response:
     if name in ("keras", "tflite"):
         content, name = getattr(weights, name), f"{model}-{number}.{name}"
     elif model == "feedforward" and name in ("w12.mat", "w23.mat"):
+        extras.require("train", "Writing the blog's files")
         content = blog.export_files(weights.keras)[name]
     else:
         abort(404)
@@ -72,9 +75,10 @@ def remove(model: str, number: int) -> Response:
 
 
 @blueprint.post("/promote")
+@described("Make a version live", Promotion, Promoted)
 def promote(model: str) -> Response:
     shared, wish = services.current(), body_as(Promotion)
     with shared.database.writing() as connection:
         versions.promote(connection, model, wish.version, wish.force)
     shared.networks.refresh()
-    return reply({"model": model, "version": wish.version})
+    return reply(Promoted(model, wish.version))

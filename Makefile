@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark lock
 
 run: .venv/installed
 	$(BIN)/inkdigit serve $(ARGS)
@@ -20,17 +21,35 @@ benchmark: .venv/installed-dev .venv-peers/installed
 	sh tests/install-tools.sh
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# Keeps the versions that are locked already; ARGS=--upgrade takes the newest.
+lock:
+	$(BIN)/uv pip compile pyproject.toml --extra train --extra postgres --extra redis \
+		--universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" \
+		--quiet --output-file requirements.txt $(ARGS)
+
 .venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
-	touch $@
+	@echo "[1/4] Making the environment in .venv"
+	@$(PYTHON) -m venv .venv
+	@# 0.1.0 installed the GPU build, which shares its files with the CPU build.
+	@[ "$$(uname -m)" != x86_64 ] || ! $(BIN)/python -m pip show --quiet tensorflow 2>/dev/null || \
+		$(BIN)/python -m pip uninstall --quiet --yes tensorflow tensorflow-cpu
+	@echo "[2/4] Installing the reader and the server (about 0.4 GB)"
+	@$(INSTALL) --constraint requirements.txt --editable .
+	@echo "[3/4] Installing TensorFlow and the other extras (about 1.6 GB; this takes minutes)"
+	@$(INSTALL) --requirement requirements.txt
+	@echo "[4/4] Building gunicorn's faster parser"
+	@$(INSTALL) --constraint requirements.txt "gunicorn[fast]" 2>.venv/fast.log || \
+		echo "It needs a C compiler (see .venv/fast.log). The server runs without it."
+	@touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
-	touch $@
+	@echo "Installing the tools for testing"
+	@$(INSTALL) --constraint requirements.txt --editable ".[dev]"
+	@touch $@
 
 # Apart, since the peers' requirements clash with ours.
 .venv-peers/installed: benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet -r benchmarks/requirements.txt
-	touch $@
+	@echo "Installing the benchmark's baselines in .venv-peers"
+	@$(PYTHON) -m venv .venv-peers
+	@.venv-peers/bin/python -m pip install --quiet -r benchmarks/requirements.txt
+	@touch $@

@@ -8,7 +8,7 @@ from inkdigit.errors import UserError
 Extra = Literal["train", "postgres", "redis", "fast"]
 
 MODULES: dict[Extra, tuple[str, ...]] = {
-    "train": ("tensorflow", "keras", "scipy", "sklearn", "matplotlib", "h5py"),
+    "train": ("tensorflow", "keras", "scipy", "sklearn", "matplotlib", "h5py", "rich"),
     "postgres": ("psycopg",),
     "redis": ("redis",),
     "fast": ("gunicorn_h1c",),

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -96,13 +96,16 @@ def live_networks() -> Mapping[str, "Network"]:
 def with_progress(items: Iterable[T], total: int | None, description: str) -> Iterator[T]:
     if not sys.stderr.isatty() or total == 1:
         return iter(items)
-    from rich.console import Console
-    from rich.progress import Progress
+    from tqdm import tqdm
 
     def tracked() -> Iterator[T]:
-        with Progress(
-            console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
-        ) as bar:
-            yield from bar.track(items, total, description=description)
+        with tqdm(desc=description, total=total, leave=False, unit="") as bar:
+            for item in items:
+                # What the caller prints would land in the middle of the bar.
+                with (
+                    tqdm.external_write_mode(nolock=True) if sys.stdout.isatty() else nullcontext()
+                ):
+                    yield item
+                bar.update()
 
     return tracked()

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pillow_heif
@@ -123,9 +125,27 @@ def test_a_file_may_be_sent_as_tensorflow_serving_takes_it():
     assert np.array_equal(sent.pixels, PICTURE)
 
 
-def test_a_decoder_s_lack_of_memory_is_not_called_damage():
-    with pytest.raises(MemoryError), files.naming_damage():
-        raise RuntimeError("Pixel allocation failed: Out of memory")
+CAPPED = """
+import resource, sys, pillow_heif, psutil, PIL.Image, inkdigit.inputs.pdf
+from inkdigit.inputs import drawing
+PIL.Image.init()
+content = sys.stdin.buffer.read()
+for spare in range(4, 200, 4):
+    cap = psutil.Process().memory_info().data + spare * 2**20
+    resource.setrlimit(resource.RLIMIT_DATA, (cap, resource.RLIM_INFINITY))
+    try:
+        sys.exit(print(spare > 4, drawing.from_file(content).pixels[9, 9, 0] // 20))
+    except MemoryError:
+        pass
+"""
+
+
+@pytest.mark.parametrize("kind", ["WEBP", "AVIF", "JPEG", "PDF"])
+def test_a_lack_of_memory_is_not_called_damage(kind):
+    sheet = np.full((1500, 2000, 3), (190, 150, 100), np.uint8)
+    content = file_of(sheet, kind, progressive=True, method=0, speed=10)
+    ended = subprocess.run([sys.executable, "-c", CAPPED], input=content, capture_output=True)
+    assert ended.stdout == b"True 9\n", ended.stderr
 
 
 def test_heic_is_read():

@@ -29,7 +29,7 @@ _BAND = 64  # rows, once reduced
 _PLAIN_MODES: dict[object, str] = {"L": "mono", "RGB": "rgb", "RGBA": "rgba"}  # as stored
 _ANNOTATIONS = frozenset(("transparency", "exif", "xmp"))
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
-_LACK_OF_MEMORY = ("out of memory", "memory allocation", "insufficient memory", "bad_alloc")
+_DECODER_BYTES, _DECODER_BYTES_PER_PIXEL = 2**25, 8  # about the most that one works with
 _UPRIGHT: dict[object, Callable[[np.ndarray], np.ndarray]] = {  # by EXIF orientation
     2: lambda pixels: cv2.flip(pixels, 1),
     3: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_180),
@@ -81,12 +81,14 @@ def check_size(size: Size) -> None:
 
 def decode(content: bytes, spend: Spend | None = None, in_full: bool = False) -> Picture:
     """Of an animation, the first frame."""
-    with naming_damage():
+    # WebP's decoder takes its memory before it tells the size.
+    with naming_damage(limits.PICTURE_PIXELS if content[8:12] == b"WEBP" else 0):
         image = identify(content)
-        size = image.size
-        check_size(size)
-        if spend:
-            spend(math.prod(size))
+    size = image.size
+    check_size(size)
+    if spend:
+        spend(math.prod(size))
+    with naming_damage(math.prod(size)):
         if (pixels := _plain_png(image, content)) is not None:
             return Picture(without_alpha(pixels))
         factor = reduction(size, in_full)
@@ -99,8 +101,8 @@ def decode(content: bytes, spend: Spend | None = None, in_full: bool = False) ->
 
 def from_image(image: Image.Image, in_full: bool = False) -> Picture:
     """The frame that `image` is at."""
-    with naming_damage():
-        check_size(image.size)
+    check_size(image.size)
+    with naming_damage(math.prod(image.size)):
         return _unpacked(image, image.size, in_full, partial(from_image, image, in_full=True))
 
 
@@ -115,17 +117,20 @@ def identify(content: bytes) -> ImageFile.ImageFile:
 
 
 @contextmanager
-def naming_damage() -> Iterator[None]:
-    """Decoders raise the same types for a bad file and for a lack of memory."""
+def naming_damage(pixels: int = 0) -> Iterator[None]:
     try:
         yield
     except Image.DecompressionBombError:
         raise _too_large() from None
     except (*_DAMAGE, cv2.error) as error:
-        if any(words in str(error).lower() for words in _LACK_OF_MEMORY):
-            raise MemoryError(str(error)) from None
+        check_memory(pixels)
         message = f"image: the file is truncated or damaged ({error})"
         raise UserError("damaged_image", message) from None
+
+
+def check_memory(pixels: int) -> None:
+    """Raises MemoryError. Decoders that run out of memory mostly say that the file is bad."""
+    np.empty(_DECODER_BYTES + _DECODER_BYTES_PER_PIXEL * pixels, np.uint8)
 
 
 def _plain_png(image: ImageFile.ImageFile, content: bytes) -> np.ndarray | None:

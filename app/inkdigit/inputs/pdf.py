@@ -102,12 +102,20 @@ def _drawn(content: bytes, index: int, size: Size, in_full: bool = False) -> Pic
         if np.mean(pixels[::8, ::8] == 255) > _NEARLY_BLANK:
             # PDFium leaves out a scan that it cannot unpack. Asked directly, it raises.
             for image in _scans_on(page):
-                image.get_bitmap()
+                _check_unpacks(image)
     return Picture(
         _grey_if_colourless(pixels),
         size,
         None if in_full else partial(_drawn, content, index, size, True),
     )
+
+
+def _check_unpacks(image: pdfium.PdfImage) -> None:
+    try:
+        image.get_bitmap()
+    except pdfium.PdfiumError:
+        files.check_memory(math.prod(image.get_px_size()))
+        raise UserError("damaged_image", "image: the scan in the PDF is damaged") from None
 
 
 def _grey_if_colourless(pixels: np.ndarray) -> np.ndarray:

@@ -127,27 +127,27 @@ def _threshold(given: float | None, default: float) -> float:
 
 
 def _whole_number(drawing: Drawing, digit: digits.Answer, read: Reader) -> Reading | None:
-    """None where the ink is one digit, or nothing that either can read."""
+    """None where the ink is one digit, or one mark that is no digit."""
     is_picture = isinstance(drawing, Picture)
     # The digit networks overlook a minus sign or a point that stands beside a digit.
     if not (isinstance(drawing, Picture) or digit.status == "not_a_digit" or _has_gap(drawing)):
         return None
     found = read(documents.of_one(drawing))
-    if digit.status != "ok":
-        characters = sum(len(line.characters) for line in found.lines)
-        return found if characters > (0 if is_picture else 1) else None
     # A stray dot after one digit does not make it a number.
     is_longer = len(found.text.rstrip(".,")) > 1
-    return found if is_longer and (is_picture or found.status == "ok") else None
+    is_page = is_picture and len(found.numbers) + len(found.unread) > 1
+    is_only_reading = is_picture and found.text and digit.status != "ok"
+    return found if is_longer or is_page or is_only_reading else None
 
 
 def _has_gap(strokes: Strokes) -> bool:
-    """Whether an upright line could pass between the strokes."""
+    """Whether an upright or a level line could pass between the strokes."""
     if len(strokes) < 2:
         return False
     boxes = boxes_of(strokes)
-    lefts, _, rights, _ = boxes[boxes[:, 0].argsort()].T
-    return bool((lefts[1:] > np.maximum.accumulate(rights)[:-1]).any())
+    # The starts and the ends, each in order: a gap is a start beyond all the ends before it.
+    starts, ends = np.sort(boxes[:, :2], axis=0), np.sort(boxes[:, 2:], axis=0)
+    return bool((starts[1:] > ends[:-1]).any())
 
 
 def _inside(form: np.ndarray, network: Network, others: Mapping[str, Network]) -> Inside:

@@ -90,6 +90,11 @@ def test_more_than_one_digit_is_read_as_a_number(text):
         assert inkdigit.predict(source, number=True).number.text == text
 
 
+def test_a_digit_above_another_is_a_list():
+    strokes = [*ONE, *(np.array(stroke) + (0, 170) for stroke in ONE)]
+    assert inkdigit.predict(strokes, number=True).number.text == "1\n1"
+
+
 def test_one_digit_is_no_number():
     for source in (SEVEN, PIXELS, []):
         assert inkdigit.predict(source, number=True).number is None

@@ -1,6 +1,9 @@
-"""Drawing on the page, as a mouse and as a finger."""
+"""What a user does to a page: drawing with a mouse or a finger, and pressing keys."""
 
 import numpy as np
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
 def on_screen(page, strokes, zoom=3):
@@ -30,3 +33,18 @@ def with_finger(page, strokes):
                 "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
             )
         browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def hold(page, key, repeats=12):
+    for _ in range(repeats):
+        page.keyboard.down(key)
+    page.keyboard.up(key)
+
+
+def upload(name, content, kind="application/octet-stream"):
+    return {"name": name, "mimeType": kind, "buffer": content}

@@ -1,22 +1,26 @@
-const root = document.documentElement;
-
-function remembered(action) {
-  try {
-    return action(localStorage);
-  } catch {
-    return null; // storage is blocked, so the choice lasts for this page only
-  }
-}
-
-/** Follows the system until the button is pressed. */
-export function setUpTheme(button, onChange = () => {}) {
+// Not a module: it must run before the first paint, or a dark page flashes white.
+{
+  const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
-  root.dataset.theme = remembered((storage) => storage.getItem("theme")) ?? "";
-  system.addEventListener("change", onChange);
-  button.addEventListener("click", () => {
-    const isDark = root.dataset.theme ? root.dataset.theme === "dark" : system.matches;
-    root.dataset.theme = isDark ? "light" : "dark";
+
+  const remembered = (action) => {
+    try {
+      return action(localStorage);
+    } catch {
+      return null; // storage is blocked, so the choice lasts for this page only
+    }
+  };
+  const show = (theme) => {
+    root.dataset.theme = theme ?? (system.matches ? "dark" : "light");
+    dispatchEvent(new Event("themechange"));
+  };
+  const showChosen = () => show(remembered((storage) => storage.getItem("theme")));
+
+  showChosen();
+  system.addEventListener("change", showChosen);
+  addEventListener("click", ({ target }) => {
+    if (target.id !== "theme") return;
+    show(root.dataset.theme === "dark" ? "light" : "dark");
     remembered((storage) => storage.setItem("theme", root.dataset.theme));
-    onChange();
   });
 }

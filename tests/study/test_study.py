@@ -46,7 +46,15 @@ def test_all_components_restore_the_image():
     ],
 )
 def test_verdicts_follow_from_the_spread(differences, verdict):
-    assert findings.positive(differences) == verdict
+    assert findings.positive(differences).verdict == verdict
+
+
+def test_a_verdict_that_cannot_be_told_gives_its_spread_and_its_reason():
+    unclear = findings.positive([0.004, -0.003, 0.002], "Its lead")
+    assert unclear.reason.startswith("Its lead is +0.100 ± 0.361 points (by seed: +0.400, -0.300,")
+    assert findings.all_of(findings.holds(True), unclear) == unclear
+    assert findings.all_of(findings.holds(False), unclear) == ("not reproduced", "")
+    assert findings.holds(True, False, True) == ("cannot tell", "It holds in 2 of 3 seeds.")
 
 
 def test_the_quick_study_runs_everything_and_resumes(tmp_path):

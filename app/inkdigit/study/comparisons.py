@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from inkdigit.evaluation import figures
-from inkdigit.study import data
+from inkdigit.study import charts, data
 from inkdigit.study.data import Setup
 from inkdigit.study.findings import (
     Claim,
@@ -46,7 +46,10 @@ def models(lab: Lab) -> Findings:
         for kind in runs
         for name, each in runs[kind].items()
     ]
-    curves = {kind: {name: mean_curve(each) for name, each in runs[kind].items()} for kind in runs}
+    curves = {
+        f"Accuracy on {kind}": {name: mean_curve(each) for name, each in runs[kind].items()}
+        for kind in runs
+    }
     return Findings(
         "Models",
         f"The paper's optimiser for {lab.scale.epochs} epochs, batch 128, cross-entropy. Logistic "
@@ -54,7 +57,7 @@ def models(lab: Lab) -> Findings:
         "binarised pixels. The claims are judged on PCA-MNIST, which therefore gets every seed.",
         [["Network", "Data", "Parameters", "Test accuracy"], *rows],
         {kind: {name: summary(each) for name, each in runs[kind].items()} for kind in runs},
-        {"Accuracy by epoch": figures.lines(curves, "Epoch", "Test accuracy (%)")},
+        charts.lines(curves, "Epoch", "Test accuracy (%)"),
         _model_claims(reduced, whole),
     )
 
@@ -97,14 +100,24 @@ def _model_claims(runs: dict[str, list[Run]], whole: dict[str, list[Run]]) -> li
             "BP-CNN is ahead of BP and the CNN from the sixth epoch",
             "Mean from then on: "
             + ", ".join(f"{name} {curves[name][:, 5:].mean():.2%}" for name in _TIMED),
-            all_of(*(positive((ours - curves[name])[:, 5:].mean(axis=1)) for name in rivals)),
+            all_of(
+                *(
+                    positive((ours - curves[name])[:, 5:].mean(axis=1), f"Its lead over {name}")
+                    for name in rivals
+                )
+            ),
         ),
         Claim(
             "Paper",
             "BP-CNN is more stable than BP and the CNN",
             "Points moved an epoch, after the fifth: "
             + ", ".join(f"{name} {100 * wobble[name].mean():.3f}" for name in _TIMED),
-            all_of(*(positive(wobble[name] - wobble["BP-CNN"]) for name in rivals)),
+            all_of(
+                *(
+                    positive(wobble[name] - wobble["BP-CNN"], f"{name}'s movement minus BP-CNN's")
+                    for name in rivals
+                )
+            ),
         ),
         Claim(
             "Paper",
@@ -135,7 +148,9 @@ def timing(lab: Lab) -> Findings:
         for key, values in seconds.items()
     ]
     curves = {
-        kind: {name: (counts, seconds[name, kind].mean(axis=0).tolist()) for name in _TIMED}
+        f"Training on {kind}": {
+            name: (counts, seconds[name, kind].mean(axis=0).tolist()) for name in _TIMED
+        }
         for kind in DATA_SETS
     }
     return Findings(
@@ -144,7 +159,7 @@ def timing(lab: Lab) -> Findings:
         "epoch count. "
         "Inference is Keras on the test set in batches.",
         [
-            ["Network", "Data", *(f"{count} epochs" for count in counts), "Inference, an image"],
+            ["Network", "Data", *(f"To epoch {count}" for count in counts), "Inference, an image"],
             *rows,
         ],
         {
@@ -155,7 +170,7 @@ def timing(lab: Lab) -> Findings:
             }
             for key, values in seconds.items()
         },
-        {"Training time": figures.lines(curves, "Epochs", "Seconds")},
+        charts.lines(curves, "Epochs", "Seconds"),
         [
             Claim(
                 "Paper",
@@ -217,17 +232,13 @@ def confusions(lab: Lab) -> Findings:
             *([name, worst_pairs(name, 4)] for name in counts),
         ],
         {name: each.tolist() for name, each in counts.items()},
-        {
-            "Confusion matrices": figures.confusions(
-                {name: each[0] for name, each in counts.items()}
-            )
-        },
+        {name: figures.confusions({"": each[0]}) for name, each in counts.items()},
         [
             Claim(
                 "Paper",
                 "BP-CNN's confusions resemble the CNN's",
                 f"Correlation {likeness.mean():.2f}",
-                positive(likeness - _ALIKE),
+                positive(likeness - _ALIKE, f"The correlation minus {_ALIKE}", in_points=False),
             ),
             Claim(
                 "Paper",

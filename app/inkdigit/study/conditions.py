@@ -6,7 +6,7 @@ import numpy as np
 
 from inkdigit.evaluation import figures
 from inkdigit.inputs.mnist import Labelled
-from inkdigit.study import data
+from inkdigit.study import charts, data
 from inkdigit.study.data import Setup
 from inkdigit.study.findings import (
     Claim,
@@ -43,6 +43,7 @@ def optimiser(lab: Lab) -> Findings:
     }
     constant, decay = accuracies(runs["Constant rate"]), accuracies(runs["Decay"])
     rates = {name: mean_curve(runs[name][:1], "rate", 1) for name in ("Constant rate", "Decay")}
+    curves = {name: mean_curve(each) for name, each in runs.items()}
     return Findings(
         "Optimiser",
         f"BP-CNN on PCA-MNIST for {lab.scale.short_epochs} epochs. The rate is 0.1 / (1 + "
@@ -53,16 +54,8 @@ def optimiser(lab: Lab) -> Findings:
             *([name, outcome(each), shown(gaps[name])] for name, each in runs.items()),
         ],
         {name: summary(each) for name, each in runs.items()},
-        {
-            "The learning rate": figures.lines(
-                {"": rates}, "Epoch", "Rate at its end", ylim=(0, None)
-            ),
-            "Accuracy by optimiser": figures.lines(
-                {"": {name: mean_curve(each) for name, each in runs.items()}},
-                "Epoch",
-                "Test accuracy (%)",
-            ),
-        },
+        charts.lines({"The learning rate": rates}, "Epoch", "Rate at its end", ylim=(0, None))
+        | charts.lines({"Accuracy by optimiser": curves}, "Epoch", "Test accuracy (%)"),
         [
             Claim(
                 "Paper",
@@ -117,13 +110,11 @@ def noise(lab: Lab) -> Findings:
         "The mix is each training image once clean and once with all three.",
         [["BP-CNN", "Clean", *(kind.capitalize() for kind in _NOISES)], *rows],
         {"multiples": _MULTIPLES, **found},
-        {
-            "Accuracy against the strength of the noise": figures.lines(
-                curves, "Times the usual strength", "Test accuracy (%)"
-            ),
+        charts.lines(curves, "Times the usual strength", "Test accuracy (%)")
+        | {
             "Examples": figures.gallery(
-                list(examples.values()), list(examples), columns=2 * len(_MULTIPLES)
-            ),
+                list(examples.values()), list(examples), columns=len(_MULTIPLES)
+            )
         },
         [
             Claim("Paper", "88% under all three noises", shown(noisy), positive(noisy - 0.88)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -15,12 +15,21 @@ Verdict = Literal["reproduced", "not reproduced", "cannot tell"]
 _CLEAR_WITH_ONE_SEED = 0.015
 
 
+class Judgement(NamedTuple):
+    verdict: Verdict
+    reason: str = ""  # why the runs cannot tell, with their spread
+
+
 @dataclass
 class Claim:
     source: str
     claim: str
     ours: str
-    verdict: Verdict
+    judgement: Judgement
+
+    def as_json(self) -> dict[str, str]:
+        stated = {"source": self.source, "claim": self.claim, "ours": self.ours}
+        return stated | self.judgement._asdict()
 
 
 @dataclass
@@ -33,32 +42,39 @@ class Findings:
     claims: list[Claim] = field(default_factory=list)
 
 
-def positive(differences: Sequence[float] | np.ndarray) -> Verdict:
+def positive(
+    differences: Sequence[float] | np.ndarray, name: str = "The margin", in_points: bool = True
+) -> Judgement:
     """Whether a difference, one for each seed, is above zero by more than two standard errors."""
     values = np.asarray(differences, float)
     doubt = 2 * values.std(ddof=1) / len(values) ** 0.5 if len(values) > 1 else _CLEAR_WITH_ONE_SEED
-    return (
-        "reproduced"
-        if values.mean() > doubt
-        else "not reproduced"
-        if values.mean() < -doubt
-        else "cannot tell"
-    )
+    if abs(values.mean()) > doubt:
+        return Judgement("reproduced" if values.mean() > 0 else "not reproduced")
+    factor, unit = (100, " points") if in_points else (1, "")
+    mean, needed = f"{factor * values.mean():+.3f}", f"{factor * doubt:.3f}"
+    if len(values) == 1:
+        reason = f"{name} is {mean}{unit}. With one seed there is no spread, so it takes {needed}."
+    else:
+        seeds = ", ".join(f"{factor * value:+.3f}" for value in values)
+        reason = (
+            f"{name} is {mean} ± {factor * values.std(ddof=1):.3f}{unit} (by seed: {seeds}). "
+            f"That is within two standard errors ({needed}) of zero, so chance could explain it."
+        )
+    return Judgement("cannot tell", reason)
 
 
-def all_of(*verdicts: Verdict) -> Verdict:
-    return (
-        "not reproduced"
-        if "not reproduced" in verdicts
-        else "cannot tell"
-        if "cannot tell" in verdicts
-        else "reproduced"
-    )
+def all_of(*parts: Judgement) -> Judgement:
+    if any(part.verdict == "not reproduced" for part in parts):
+        return Judgement("not reproduced")
+    reasons = [part.reason for part in parts if part.verdict == "cannot tell"]
+    return Judgement("cannot tell", " ".join(reasons)) if reasons else Judgement("reproduced")
 
 
-def holds(*outcomes: bool) -> Verdict:
+def holds(*outcomes: bool) -> Judgement:
     """For a claim that each seed meets or fails outright."""
-    return "reproduced" if all(outcomes) else "cannot tell" if any(outcomes) else "not reproduced"
+    if any(outcomes) and not all(outcomes):
+        return Judgement("cannot tell", f"It holds in {sum(outcomes)} of {len(outcomes)} seeds.")
+    return Judgement("reproduced" if all(outcomes) else "not reproduced")
 
 
 def accuracies(runs: list[Run]) -> np.ndarray:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from inkdigit.evaluation import figures
-from inkdigit.study import data
+from inkdigit.study import charts, data
 from inkdigit.study.data import Setup
 from inkdigit.study.findings import Claim, Findings, accuracies, holds, outcome, shown, summary
 from inkdigit.study.lab import Lab
 from inkdigit.training import pca
 
-_SHOWN = 8
+_SHOWN = 5
 _NEAR = 0.03
 
 
@@ -65,8 +65,8 @@ def principal_components(lab: Lab) -> Findings:
             "correlation": summary(by_correlation),
             "per_image": summary(each),
         },
-        {
-            "Against the number of components": figures.lines(curves, "Components", "%"),
+        charts.lines(curves, "Components", "%")
+        | {
             "Reconstructions": figures.gallery(
                 pictures, [name for name in restored for _ in samples], columns=_SHOWN
             ),

@@ -29,6 +29,7 @@ EXPERIMENTS: dict[str, Callable[[Lab], Findings]] = {
     "confusion": comparisons.confusions,
     "blog": full_batch.blog_run,
 }
+_STYLES = ("base.css", "study.css")
 
 
 def run_study(names: Sequence[str], out: Path, quick: bool, say: Callable[[str], None]) -> Path:
@@ -73,7 +74,7 @@ def _saved(name: str, findings: Findings, out: Path) -> dict[str, Any]:
         (out / files[caption]).write_bytes(figures.as_svg(figure))
     return vars(findings) | {
         "figures": files,
-        "claims": [asdict(claim) for claim in findings.claims],
+        "claims": [claim.as_json() for claim in findings.claims],
     }
 
 
@@ -81,8 +82,13 @@ def _report(results: dict[str, Any], out: Path) -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(resources.TEMPLATES), autoescape=True, trim_blocks=True
     )
-    templates.filters["embedded"] = lambda file: (
-        "data:image/svg+xml;base64," + base64.b64encode((out / file).read_bytes()).decode()
-    )
+
+    def embedded(file: str) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode((out / file).read_bytes()).decode()
+
+    styles = [(resources.STATIC / "css" / name).read_text("utf-8") for name in _STYLES]
+    theme = (resources.STATIC / "js" / "theme.js").read_text("utf-8")
     missing = [name for name in EXPERIMENTS if name not in results["experiments"]]
-    return templates.get_template("study.html").render(results, missing=missing)
+    return templates.get_template("study/file.html").render(
+        results, missing=missing, address_of=embedded, styles=styles, theme=theme
+    )

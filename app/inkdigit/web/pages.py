@@ -1,9 +1,10 @@
-"""The drawing page and the study's report."""
+"""The pad, the checking view and the study's report."""
 
 import json
 from functools import cache
+from typing import Any
 
-from flask import Blueprint, Response, make_response, render_template, request, send_from_directory
+from flask import Blueprint, Response, make_response, render_template, request, url_for
 
 from inkdigit import resources
 from inkdigit.inputs import limits
@@ -16,8 +17,12 @@ _LANGUAGES = ("en", "zh")
 _YEAR = 365 * 24 * 3600
 
 
-def page(template: str, **values: object) -> Response:
-    response = make_response(render_template(template, **values))
+def page(template: str, language: str, **values: object) -> Response:
+    text = _strings(language)
+    setup = {"text": text, "models": digit_models(), "largest": limits.BODY_BYTES}
+    response = make_response(
+        render_template(template, language=language, text=text, setup=setup, **values)
+    )
     response.headers.update(
         {
             "Content-Security-Policy": POLICY,
@@ -30,32 +35,34 @@ def page(template: str, **values: object) -> Response:
 
 @blueprint.get("/")
 def drawing_page() -> Response:
+    return _translated("draw.html")
+
+
+@blueprint.get("/sheets")
+def checking_view() -> Response:
+    return _translated("sheets.html")
+
+
+@blueprint.get("/study")
+def study() -> Response:
+    def address_of(file: str) -> str:
+        return url_for("static", filename=f"study/{file}")
+
+    results: dict[str, Any] = json.loads((resources.STATIC / "study" / "results.json").read_bytes())
+    return page("study/page.html", "en", address_of=address_of, **results)
+
+
+def _translated(template: str) -> Response:
     # Primary subtags only: Werkzeug's best_match would pick English for "zh-CN,en;q=0.8".
     accepted = (
         tag.lower().partition("-")[0] for tag, quality in request.accept_languages if quality
     )
     wishes = (request.args.get("lang"), request.cookies.get("lang"), *accepted)
     language = next((wish for wish in wishes if wish in _LANGUAGES), _LANGUAGES[0])
-    response = page(
-        "draw.html",
-        language=language,
-        text=_strings(language),
-        models=digit_models(),
-        largest=limits.BODY_BYTES,
-    )
+    response = page(template, language, is_translated=True)
     response.vary.update(("Accept-Language", "Cookie"))
     if request.args.get("lang") == language:
         response.set_cookie("lang", language, max_age=_YEAR, samesite="Lax", httponly=True)
-    return response
-
-
-@blueprint.get("/study")
-def study() -> Response:
-    response = send_from_directory(resources.STATIC / "study", "index.html")
-    # The report is one file, with its styles and figures inside and no script.
-    response.headers["Content-Security-Policy"] = (
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-    )
     return response
 
 

@@ -1,16 +1,16 @@
-import { element } from "../dom.js";
+import { element, setAttributes } from "../dom.js";
+import { last } from "../state.js";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM] = [320, 170, 56, 18];
 
 function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  const node = setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
   node.append(...children);
   return node;
 }
 
 function frame(title, lastX, ticks, label, draw) {
-  const [low, high] = [ticks[0], ticks.at(-1)];
+  const [low, high] = [ticks[0], last(ticks)];
   const x = (value) => LEFT + ((WIDTH - LEFT - 6) * value) / lastX;
   const y = (value) => 6 + (HEIGHT - BOTTOM - 6) * (1 - (value - low) / (high - low));
   const grid = ticks.flatMap((tick) => [

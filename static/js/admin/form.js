@@ -1,5 +1,8 @@
-import { byId, showProblem } from "../dom.js";
-import { api, options, reporting } from "./common.js";
+import { byId, enableIf, setAttributes, showProblem } from "../dom.js";
+import { api, reporting, sentence } from "./api.js";
+import { options } from "./common.js";
+import { openJob } from "./jobs.js";
+import { state, update } from "./state.js";
 
 const NUMBERS = ["from_version", "epochs", "learning_rate", "batch_size", "noise", "seed"];
 const ABOUT = {
@@ -9,27 +12,41 @@ const ABOUT = {
   blog: "The blog's full-batch descent, counted in iterations. The gate will probably turn it down.",
 };
 
-function markProblem(field, message) {
-  showProblem(byId(`${field}-problem`), message);
-  byId(field).ariaInvalid = String(Boolean(message));
+export function showForm({ fieldProblem, isStarting }) {
+  enableIf("start", !isStarting);
+  for (const field of NUMBERS) {
+    const isWrong = fieldProblem?.field === field;
+    showProblem(byId(`${field}-problem`), isWrong ? fieldProblem.text : null);
+    setAttributes(byId(field), { "aria-invalid": isWrong });
+  }
 }
 
-/** Text that is no number goes to the server as it is, which then names the problem. */
+/** Starts one job, however often it is asked to while the server has not answered. */
+export async function startJob(path, body) {
+  if (state.isStarting) return;
+  update({ isStarting: true, fieldProblem: null });
+  try {
+    await openJob(await api("POST", path, body));
+  } finally {
+    update({ isStarting: false });
+  }
+}
+
 function numberIn(field) {
   const text = byId(field).value.trim();
-  const number = Number(byId(field).inputMode === "decimal" ? text.replace(",", ".") : text);
-  return text === "" ? null : Number.isFinite(number) ? number : text;
+  const isWhole = byId(field).inputMode !== "decimal";
+  const number = Number(isWhole ? text : text.replace(",", "."));
+  if (isWhole ? Number.isSafeInteger(number) : Number.isFinite(number)) return text === "" ? null : number;
+  throw { field, message: isWhole ? "Enter a whole number" : "Enter a number, such as 0.01" };
 }
 
-export function setUpForm(recipes, onStart) {
+export function setUpForm(recipes) {
   const chosen = () => recipes[byId("model").value][byId("recipe").value];
 
   function fillIn() {
     const recipe = chosen();
-    for (const field of [...NUMBERS, "loss"]) {
-      byId(field).value = recipe[field] ?? "";
-      markProblem(field, null);
-    }
+    for (const field of [...NUMBERS, "loss"]) byId(field).value = recipe[field] ?? "";
+    update({ fieldProblem: null });
     const isFullBatch = recipe.optimiser === "full_batch";
     byId("epochs").labels[0].textContent = isFullBatch ? "Iterations" : "Epochs";
     byId("batch_size-field").hidden = isFullBatch;
@@ -44,13 +61,12 @@ export function setUpForm(recipes, onStart) {
   }
 
   async function start() {
-    const job = Object.fromEntries([...["model", "recipe", "loss"].map((field) => [field, byId(field).value]), ...NUMBERS.map((field) => [field, numberIn(field)])]);
-    for (const field of NUMBERS) markProblem(field, null);
     try {
-      onStart(await api("POST", "/jobs", job));
+      const choices = ["model", "recipe", "loss"].map((field) => [field, byId(field).value]);
+      await startJob("/jobs", Object.fromEntries([...choices, ...NUMBERS.map((field) => [field, numberIn(field)])]));
     } catch (error) {
       if (!NUMBERS.includes(error.field)) throw error;
-      markProblem(error.field, error.message.replace(`${error.field}: `, ""));
+      update({ fieldProblem: { field: error.field, text: sentence(error) } });
       byId(error.field).focus();
     }
   }

@@ -1,33 +1,48 @@
-import { byId, element } from "../dom.js";
+import { byId, element, redraw, setText, showIf, showProblem } from "../dom.js";
+import { last } from "../state.js";
+import { api, reporting } from "./api.js";
 import { curveChart } from "./charts.js";
-import { api, Pager, redraw, reporting, score, when } from "./common.js";
+import { counted, score, spaced, when } from "./common.js";
+import { go, linkTo, load, pageQuery, showPager } from "./loading.js";
 import { comparisonTable, resultFigures } from "./results.js";
+import { state, update } from "./state.js";
 
-const pager = new Pager("history", refreshJobs);
 const isOpen = (job) => ["queued", "running"].includes(job.state);
-let turn = 0;
+const isImport = (job) => job.recipe.name === "imported";
 
-/** The chosen jobs live in the address, so a reload keeps them. */
-function chosen(name, id) {
-  const query = new URLSearchParams(location.search);
-  if (id !== undefined) {
-    if (id) query.set(name, id);
-    else query.delete(name);
-    history.replaceState(null, "", `?${query}#train`);
-  }
-  return Number(query.get(name)) || null;
+export async function openJob({ id }, changes = {}) {
+  await go({ view: "train", job: id, ...changes }, "before" in changes ? state.earlierPages : []);
+  byId("job-title").focus({ preventScroll: true });
+  byId("job").scrollIntoView({ block: "start" });
 }
 
-export function showJob(job) {
-  chosen("job", job.id);
-  pager.reset();
-  dispatchEvent(new Event("hashchange"));
+async function fetchJob(id) {
+  if (!id || state.unknownJobs.includes(id)) return null;
+  return api("GET", `/jobs/${id}`).catch((error) => {
+    if (!["unknown_job", "not_found"].includes(error.code)) throw error;
+    update({ unknownJobs: [...state.unknownJobs, id] });
+    return null;
+  });
+}
+
+/** The version may have been deleted since; the gate's table is the job's own. */
+function fetchResult({ id, model, version }) {
+  if (!version || (state.job?.id === id && state.job.version)) return version && state.job.result;
+  return api("GET", `/models/${model}/versions/${version}`).catch((error) => (error.isPassing ? Promise.reject(error) : null));
+}
+
+export async function loadJobs() {
+  const history = await api("GET", `/jobs?${pageQuery()}`);
+  const id = state.address.job ?? history.jobs[0]?.id;
+  const [job, overlay] = await Promise.all([id, state.address.overlay === id ? null : state.address.overlay].map(fetchJob));
+  const unknownJobs = state.unknownJobs.filter((unknown) => !history.jobs.some((each) => each.id === unknown));
+  return { history, unknownJobs, job: job && { ...job, overlay, result: await fetchResult(job) } };
 }
 
 function outcome(job) {
   if (job.state === "running") return `Running, ${Math.round(100 * job.progress)}%`;
-  if (job.state === "succeeded") return job.promoted ? `Version ${job.version} went live` : `Version ${job.version} did not go live`;
-  return { queued: "Waiting", failed: "Failed", cancelled: "Cancelled" }[job.state];
+  if (job.state !== "succeeded") return { queued: "Waiting", failed: "Failed", cancelled: "Cancelled" }[job.state];
+  return `Version ${job.version} ${job.promoted ? "went live" : isImport(job) ? "was imported" : "did not go live"}`;
 }
 
 function timeLeft(seconds) {
@@ -36,48 +51,52 @@ function timeLeft(seconds) {
   return seconds < 90 ? `About ${Math.ceil(seconds)} s left.` : `About ${Math.round(seconds / 60)} min left.`;
 }
 
-function historyRow(job, current, overlay) {
-  const pick = (name, id) => reporting(() => (chosen(name, id), refreshJobs()));
-  const open = element("button", { className: "quiet", onclick: pick("job", job.id) }, `Job ${job.id}`);
-  const isOverlaid = job.id === overlay;
-  const tick = { type: "checkbox", checked: isOverlaid, disabled: job.id === current, "aria-label": `Overlay job ${job.id}` };
-  const cells = [open, job.model, job.recipe.name, when(job.created), outcome(job), element("input", { ...tick, onchange: pick("overlay", isOverlaid ? null : job.id) })];
-  return element("tr", { className: job.id === current ? "chosen" : "" }, cells.map((cell) => element("td", {}, cell)));
+function settingsOf(job) {
+  if (isImport(job)) return "From w12.mat and w23.mat";
+  const { optimiser, epochs, learning_rate: rate, batch_size: batch, noise, seed, loss } = job.recipe;
+  const length = optimiser === "full_batch" ? [counted(epochs, "iteration")] : [counted(epochs, "epoch"), `batch size ${batch}`];
+  const start = job.parent ? `From version ${job.parent}` : "From new weights";
+  return [start, ...length, `learning rate ${rate}`, `noisy share ${noise}`, `seed ${seed}`, spaced(loss)].join(" · ");
 }
 
-async function drawJob(job, overlay) {
-  byId("job-title").textContent = `Job ${job.id}: ${job.model}, ${job.recipe.name}`;
-  byId("cancel").hidden = byId("job-progress").hidden = !isOpen(job);
-  byId("cancel").onclick = reporting(() => api("POST", `/jobs/${job.id}/cancel`).then(refreshJobs));
+function historyRow(job, { job: current, address: { overlay, before } }) {
+  const open = element("button", { className: "quiet", onclick: () => openJob(job, { before }) }, `Job ${job.id}`);
+  const onchange = () => go({ overlay: job.id === overlay ? null : job.id, before }, state.earlierPages);
+  const tick = element("input", { type: "checkbox", checked: job.id === overlay, disabled: job.id === current?.id, "aria-label": `Overlay job ${job.id}`, onchange });
+  const cells = [open, outcome(job), job.model, job.recipe.name, when(job.created), tick];
+  return element("tr", { className: job.id === current?.id ? "chosen" : "" }, cells.map((cell) => element("td", {}, cell)));
+}
+
+function showJob(job) {
+  setText(byId("job-title"), `Job ${job.id}: ${job.model}, ${job.recipe.name}`);
+  setText(byId("job-settings"), settingsOf(job));
+  for (const id of ["cancel", "job-progress"]) showIf(id, isOpen(job));
+  byId("cancel").onclick = reporting(() => api("POST", `/jobs/${job.id}/cancel`).then(load));
   byId("job-progress").value = job.progress;
-  byId("job-state").textContent = `${outcome(job)}. ${job.state === "running" ? timeLeft(job.seconds_left) : (job.reason ?? "")}`;
-  byId("job-state").className = job.promoted ? "good" : job.reason ? "bad" : "";
-  const jobs = overlay ? [job, overlay] : [job];
+  setText(byId("job-state"), `${outcome(job)}. ${job.state === "running" ? timeLeft(job.seconds_left) : (job.reason ?? "")}`);
+  byId("job-state").className = job.promoted || (job.version && isImport(job)) ? "good" : job.reason ? "bad" : "";
+  const { id, model, version, result, comparison } = job;
+  redraw(byId("job-version"), [id, result], () => [result && element("a", linkTo({ view: "versions", network: model, version }), `Show version ${version}`)]);
+  const jobs = job.overlay ? [job, job.overlay] : [job];
   const figure = (value) => String(+value.toPrecision(3));
-  redraw(byId("curves"), jobs.map(({ id, curve }) => [id, curve]), () =>
+  redraw(byId("curves"), [JSON.stringify(jobs.map((each) => [each.id, each.curve]))], () =>
     jobs.some((each) => each.curve?.length)
       ? [curveChart("Loss", "loss", jobs, figure), curveChart("Validation accuracy", "accuracy", jobs, score), curveChart("Learning rate", "rate", jobs, figure)]
       : [],
   );
-  const result = byId("job-result");
-  if (result.drawnFrom === JSON.stringify([job.id, job.version])) return;
-  // The version may have been deleted since; the gate's table is the job's own.
-  const version = job.version && (await api("GET", `/models/${job.model}/versions/${job.version}`).catch(() => null));
-  redraw(result, [job.id, job.version], () => [...(job.comparison ? [comparisonTable(job.comparison)] : []), ...(version ? resultFigures(version) : [])]);
+  redraw(byId("job-result"), [id, version], () => [comparison && comparisonTable(comparison), ...(result ? resultFigures(result) : [])]);
 }
 
-export async function refreshJobs() {
-  const own = ++turn;
-  const { jobs, more, worker } = await api("GET", `/jobs?${pager.query}`);
-  const current = chosen("job") ?? jobs[0]?.id;
-  const overlay = chosen("overlay") === current ? null : chosen("overlay");
-  const [job, other] = await Promise.all([current, overlay].map((id) => id && api("GET", `/jobs/${id}`)));
-  if (own !== turn) return;
-  byId("no-worker").hidden = worker;
-  byId("job").hidden = !job;
-  pager.update(jobs.at(-1)?.id, more);
-  redraw(byId("history"), [jobs.map((each) => [each.id, outcome(each)]), current, overlay], () =>
-    jobs.length ? jobs.map((each) => historyRow(each, current, overlay)) : [element("tr", {}, element("td", { colSpan: 6, className: "muted" }, "No jobs yet."))],
+export function showJobs({ history, job, address, unknownJobs }) {
+  if (!history) return;
+  const isChosen = job && (address.job ?? job.id) === job.id;
+  showIf("no-worker", !history.worker && !history.missing_extra);
+  showProblem(byId("missing-extra"), history.missing_extra);
+  showProblem(byId("no-job"), unknownJobs.includes(address.job) ? `There is no job ${address.job}. Choose one from the history.` : null);
+  showIf("job", isChosen);
+  if (isChosen) showJob(job);
+  showPager("history", last(history.jobs)?.id, history.more);
+  redraw(byId("history"), [job?.id, address, ...history.jobs.flatMap((each) => [each.id, outcome(each)])], () =>
+    history.jobs.length ? history.jobs.map((each) => historyRow(each, state)) : [element("tr", {}, element("td", { colSpan: 6, className: "muted" }, "No jobs yet."))],
   );
-  if (job) await drawJob(job, other);
 }

@@ -1,48 +1,53 @@
-import { byId, showProblem } from "../dom.js";
-import { send } from "../http.js";
-import { setUpTheme } from "../theme.js";
-import { api, CSRF, reporting } from "./common.js";
-import { refreshCorrections, setUpCorrections } from "./corrections.js";
-import { setUpForm } from "./form.js";
-import { refreshJobs, showJob } from "./jobs.js";
-import { refreshVersions, setUpVersions } from "./versions.js";
+import { byId, setAttributes, showIf, showProblem } from "../dom.js";
+import { api, reporting, signOut } from "./api.js";
+import { loadCorrections, setUpCorrections, showCorrections } from "./corrections.js";
+import { setUpForm, showForm } from "./form.js";
+import { loadJobs, showJobs } from "./jobs.js";
+import { followAddress, linkTo, load, loaders } from "./loading.js";
+import { onChange, state, update } from "./state.js";
+import { setUpTransfer, showTransfer } from "./transfer.js";
+import { loadVersions, setUpVersions, showVersions } from "./versions.js";
 
-const VIEWS = { train: refreshJobs, versions: refreshVersions, corrections: refreshCorrections };
-const POLL = 1000;
+const POLL = { train: 1000, versions: 2000, corrections: 3000 }; // milliseconds
+const PARTS = { train: [showForm, showJobs], versions: [showVersions], corrections: [showCorrections, showTransfer] };
+Object.assign(loaders, { train: loadJobs, versions: loadVersions, corrections: loadCorrections });
 
-const current = () => Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "train";
-
-function showView() {
-  // A sign-in link that is opened again must not leave the token in the address.
-  if (location.hash.startsWith("#token=")) history.replaceState(null, "", location.pathname);
-  for (const name of Object.keys(VIEWS)) {
-    byId(`${name}-view`).hidden = name !== current();
-    document.querySelector(`.tabs [href="#${name}"]`).ariaCurrent = String(name === current());
+function render() {
+  showProblem(byId("problem"), state.problem ?? state.outage);
+  if (!state.recipes) return;
+  for (const view of Object.keys(PARTS)) {
+    showIf(`${view}-view`, view === state.address.view);
+    setAttributes(byId(`${view}-tab`), { "aria-current": view === state.address.view });
   }
-  return VIEWS[current()]();
+  for (const show of PARTS[state.address.view]) show(state);
 }
 
-/** The review grid is left alone: it must not shift under the operator's hands. */
-async function poll(hadFailed) {
-  let failed = false;
-  try {
-    if (!document.hidden && current() !== "corrections") await VIEWS[current()]();
-    if (hadFailed) showProblem(byId("problem"), null);
-  } catch (error) {
-    failed = true;
-    showProblem(byId("problem"), error.message);
-  }
-  setTimeout(poll, POLL, failed);
-}
-
-setUpTheme(byId("theme"));
-byId("sign-out").onclick = reporting(() => send("POST", "/admin/sign-out", undefined, CSRF).then(() => location.reload()));
-reporting(async () => {
+async function start() {
   const recipes = await api("GET", "/recipes");
-  setUpForm(recipes, showJob);
+  setUpForm(recipes);
   setUpVersions(Object.keys(recipes));
   setUpCorrections();
-  addEventListener("hashchange", reporting(showView));
-  setTimeout(poll, POLL);
-  await showView();
-})();
+  setUpTransfer();
+  update({ recipes });
+}
+
+async function poll() {
+  if (!state.recipes) await start().catch((error) => update({ outage: error.message }));
+  if (state.recipes && !document.hidden) await load();
+  setTimeout(poll, POLL[state.address.view]);
+}
+
+/** A sign-in link that is opened again must not leave the token in the address. */
+function hideToken() {
+  if (location.hash.startsWith("#token=")) history.replaceState(null, "", location.pathname + location.search);
+}
+
+onChange(render);
+hideToken();
+addEventListener("popstate", () => {
+  hideToken();
+  followAddress();
+});
+for (const view of Object.keys(PARTS)) byId(`${view}-tab`).onclick = linkTo({ view, version: null }).onclick;
+byId("sign-out").onclick = reporting(signOut);
+poll();

@@ -1,63 +1,71 @@
-import { byId, element, paintRows, percent } from "../dom.js";
-import { say, setup } from "./text.js";
+import { byId, element, paintRows, percent, redraw, setText, showIf } from "../dom.js";
+import { verdictOn } from "../formats.js";
+import { say, setup } from "../text.js";
+import { linesOf } from "./asking.js";
 
 const SURE = 0.9;
 
-export function isDoubtful(line, index) {
-  return line.characters[index].confidence < SURE || Boolean(line.doubtful?.includes(index));
-}
+export const isDoubtful = (line, character) => line.status !== "ok" && character?.confidence < SURE;
 
-export function showRemark(key) {
-  showVerdict([], say(key));
-}
-
-/** With no `digit`, shows the empty state. */
-export function showAnswer({ digit, number }, isPicture) {
-  byId("number").hidden = !number;
-  byId("single").hidden = byId("seen-figure").hidden = Boolean(number);
-  byId("correct").disabled = !digit?.seen;
-  byId("thanks").textContent = "";
-  showChances(digit?.answers);
-  paintRows(byId("seen"), digit?.seen ?? [[0]], 255);
-  if (number) showNumber(number);
-  else if (digit?.status === "ok") showVerdict([String(digit.digit)], say("sure", percent(Math.min(digit.confidence, 0.999))));
-  else if (digit?.status === "uncertain") showVerdict(["?"], say("uncertain", ...ranked(digit.probabilities)), "unsure");
-  else if (isPicture) showRemark("no_number");
-  else if (digit?.status === "not_a_digit") showVerdict(["?"], say("not_a_digit"), "unsure");
-  else showRemark("blank");
-}
-
-const ranked = (chances) => [...chances.keys()].sort((a, b) => chances[b] - chances[a]);
-
-function showVerdict(content, remark, style = "") {
-  byId("answer").replaceChildren(...content);
+/** Shows an answer, or the user's `text` in its place. With neither, shows the empty state. */
+export function showAnswer({ answer, text, ink }, { format, verdicts, problem }) {
+  const isNumber = Boolean(answer?.number) || text !== null;
+  showIf("number", isNumber);
+  showIf("single", !isNumber);
+  showIf("seen-figure", !isNumber);
+  const { content, remark, style = "" } = isNumber ? aboutNumber(answer?.number, text) : aboutDigit(answer, ink, problem);
+  redraw(byId("answer"), [answer, text], () => content);
+  redraw(byId("remark"), [answer, remark], () => [remark]);
   byId("answer").className = `answer ${style}`;
-  byId("remark").textContent = remark;
+  redraw(byId("verdicts"), [answer, text, format, verdicts], () =>
+    isNumber && format ? linesOf(text ?? answer.number.text).map((line) => verdictLine(line, verdictOn(verdicts, { format, text: line }))) : [],
+  );
+  // The probabilities are those given that the ink is a digit, so they say nothing about other ink.
+  showChances(answer?.answers, answer?.status !== "not_a_digit");
+  paintRows(byId("seen"), answer?.seen ?? [[0]], 255);
 }
 
-function showChances(answers) {
+function aboutDigit(answer, ink, problem) {
+  const unsure = (remark) => ({ content: ["?"], remark, style: "unsure" });
+  if (!answer) return { content: [], remark: problem || ink.file || ink.strokes.length ? "" : say("blank") };
+  if (answer.status === "blank") return { content: [], remark: say(ink.file ? "no_number" : "blank") };
+  if (answer.status === "not_a_digit") return unsure(say(ink.file ? "no_number" : "not_a_digit"));
+  const [best, second] = [...answer.probabilities.keys()].sort((a, b) => answer.probabilities[b] - answer.probabilities[a]);
+  if (answer.status === "uncertain") return unsure(say("uncertain", best, second));
+  const [content, confidence] = [[String(answer.digit)], percent(answer.confidence)];
+  if (answer.confidence < SURE) return { content, remark: say("half_sure", confidence, second), style: "unsure" };
+  return { content, remark: say("sure", confidence) };
+}
+
+function aboutNumber(number, text) {
+  const size = (text ?? number.text).length > 4 ? "long" : "";
+  if (text !== null && text !== number?.text) return { content: [text], remark: say("edited"), style: `${size} edited` };
+  if (!number.lines.length) return { content: ["?"], remark: say("no_number"), style: "unsure" };
+  const content = number.lines.flatMap((line) => {
+    const characters = line.characters.values();
+    const marked = (sign) => (sign !== " " && isDoubtful(line, characters.next().value) ? element("mark", {}, sign) : sign);
+    return [...[...line.text].map(marked), "\n"];
+  });
+  content.pop();
+  const confidence = percent(Math.min(...number.lines.map((line) => line.confidence)));
+  if (number.status === "ok") return { content, remark: say("sure", confidence), style: size };
+  const isAllRead = number.lines.some((line) => line.status !== "ok");
+  return { content, remark: isAllRead ? say("please_check", confidence) : say("some_unread"), style: `${size} unsure` };
+}
+
+function verdictLine(text, verdict) {
+  return element("li", { className: verdict ? (verdict.valid ? "good" : "bad") : "muted" }, `${text}: ${verdict?.reason ?? say("checking")}`);
+}
+
+function showChances(answers, isDigit) {
   for (const model of setup.models) {
-    const answer = answers?.[model];
-    document.querySelector(`[data-version="${model}"]`).textContent = answer ? `v${answer.version}` : "";
+    setText(document.querySelector(`[data-version="${model}"]`), answers ? `v${answers[model].version}` : "");
+    const answer = isDigit ? answers?.[model] : null;
     document.querySelectorAll(`[data-model="${model}"] .chance`).forEach((cell, digit) => {
       const chance = answer?.probabilities?.[digit];
       cell.style.setProperty("--share", chance ?? 0);
       cell.classList.toggle("best", answer?.digit === digit);
-      cell.lastElementChild.textContent = chance === undefined ? "" : `${Math.round(100 * chance)}%`;
+      setText(cell.lastElementChild, chance === undefined ? "" : percent(chance, 0));
     });
   }
-}
-
-function showNumber({ lines, text }) {
-  const content = lines.flatMap((line) => {
-    let index = 0;
-    const characters = [...line.text].map((text) => (text !== " " && isDoubtful(line, index++) ? element("mark", {}, text) : text));
-    const check = "valid" in line ? [element("small", { className: line.valid ? "good" : "bad" }, say(line.valid ? "valid" : "invalid"))] : [];
-    return [...characters, ...check, "\n"];
-  });
-  const confidence = percent(Math.min(...lines.map((line) => line.confidence), 0.999));
-  const hasDoubt = content.some((part) => part.tagName === "MARK");
-  showVerdict(content.slice(0, -1), say("sure", confidence) + (hasDoubt ? ` · ${say("doubtful")}` : ""), text.length > 4 ? "long" : "");
-  Object.assign(byId("text"), { value: text, rows: Math.min(lines.length + 1, 8) });
-  byId("copy").textContent = say("copy");
 }

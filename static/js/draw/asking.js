@@ -1,40 +1,35 @@
+// Ink is { strokes }, with a `file` too if it is a picture.
+import { croppedSample } from "../corrections.js";
+import { around, holds, middleOf } from "../crops.js";
 import { send } from "../http.js";
-import { setup } from "./text.js";
+import { isNumber, setup, tidy } from "../text.js";
 
-function post(path, source, options) {
-  if (!(source instanceof Blob)) return send("POST", path, { strokes: source, ...options });
-  return send("POST", `${path}?${new URLSearchParams(options)}`, source, { "Content-Type": "application/octet-stream" });
+/** The answer's `number` is set where the ink is better read as a whole number. */
+export function ask({ strokes, file }, inside) {
+  const options = { models: setup.models, seen: true, number: true, inside };
+  return file ? send("POST", `/predict?${new URLSearchParams(options)}`, file) : send("POST", "/predict", { strokes, ...options });
 }
 
-function mayBeSeveral(source, digit) {
-  if (source instanceof Blob || digit.status === "not_a_digit") return true;
-  // One digit can hide a minus sign or a point beside it.
-  const spans = source.map((stroke) => stroke.reduce(([low, high], [x]) => [Math.min(low, x), Math.max(high, x)], [Infinity, -Infinity]));
-  spans.sort((a, b) => a[0] - b[0]);
-  let reach = spans[0][1];
-  return spans.some(([low, high]) => {
-    const isApart = low > reach;
-    reach = Math.max(reach, high);
-    return isApart;
-  });
+export const linesOf = (text) => text.split("\n").map(tidy).filter(Boolean);
+
+/** The edited lines that can be told apart in the ink, as { label, box }. No box means all the ink. */
+export function correctedLines({ answer, text }) {
+  const [labels, read] = [linesOf(text ?? ""), answer?.number?.lines ?? []];
+  if (!labels.every(isNumber) || labels.join("\n") === answer?.number?.text) return [];
+  if (labels.length === 1 && read.length <= 1) return [{ label: labels[0] }];
+  if (labels.length !== read.length) return [];
+  return labels.map((label, index) => ({ label, box: read[index].box })).filter(({ label }, index) => label !== read[index].text);
 }
 
-/** Asks about strokes or a file. `number` is set where the ink is better read as a whole number. */
-export async function ask(source, { inside, format }) {
-  const digit = await post("/predict", source, { models: setup.models, seen: true, inside });
-  if (!mayBeSeveral(source, digit)) return { digit };
-  const number = await post("/read", source, format ? { format } : {});
-  const characters = number.lines.flatMap((line) => line.characters);
-  const isPicture = source instanceof Blob;
-  if (digit.status !== "ok") return characters.length > (isPicture ? 0 : 1) ? { digit, number } : { digit };
-  // A stray dot after one digit does not make it a number.
-  const isLonger = number.text.replace(/[.,]$/, "").length > 1 && (isPicture || number.status === "ok");
-  return isLonger ? { digit, number } : { digit };
+export async function digitSample({ strokes, file }, label) {
+  return file ? { image: await asDataUrl(file), label } : { strokes, label };
 }
 
-export async function correct(source, label) {
-  const drawing = source instanceof Blob ? { image: await asDataUrl(source) } : { strokes: source };
-  return send("POST", "/corrections", { ...drawing, label });
+export async function numberSample({ ink, answer, picture }, { label, box }) {
+  const { number } = answer;
+  if (picture && number?.lines.length) return croppedSample(picture, box ?? number.lines[0].box, number.pages[0].turn, label);
+  const isInside = (stroke) => holds(box, middleOf(around(stroke.map((point) => [...point, 0, 0]))));
+  return { ...(await digitSample(box ? { strokes: ink.strokes.filter(isInside) } : ink, label)), number: true };
 }
 
 function asDataUrl(file) {

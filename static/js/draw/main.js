@@ -1,96 +1,57 @@
-import { byId, showProblem } from "../dom.js";
-import { setUpTheme } from "../theme.js";
-import { showAnswer, showRemark } from "./answer.js";
-import { ask, correct } from "./asking.js";
+import { acceptFiles } from "../choosing.js";
+import { copy } from "../clipboard.js";
+import { byId, enableIf, setAttributes, setText, setValue, showIf, showNotice } from "../dom.js";
+import { say } from "../text.js";
+import { showAnswer } from "./answer.js";
+import { correctedLines } from "./asking.js";
 import { showInside } from "./inside.js";
 import { Pad } from "./pad.js";
-import { acceptPictures, showBoxes, showPicture } from "./picture.js";
-import { explain, say, setup } from "./text.js";
+import { showPicture } from "./picture.js";
+import * as actions from "./work.js";
+import { isEmpty, onChange, state, update } from "./work.js";
 
-const PAUSE = 90; // milliseconds between guesses while the pen is down
+const pad = new Pad(byId("pad"), { onWriting: actions.followPen, onStroke: actions.addStroke });
 
-const pad = new Pad(byId("pad"), update);
-let file = null;
-let beforeClear = null;
-let asked = 0;
-let answered = 0;
-let askedAt = 0;
+function render() {
+  const { work, past, guess, isWriting, problem, notice, isSending, format } = state;
+  const isCurrent = Boolean(work.answer) && !isWriting;
+  const isWaiting = isWriting || !(isCurrent || isEmpty(work) || problem);
+  pad.show(work.ink.strokes);
+  showPicture(work, isWriting);
+  showIf("hint", isEmpty(work) && !isWriting);
+  enableIf("clear", !isEmpty(work));
+  enableIf("undo", past.length);
 
-const source = () => file ?? structuredClone(pad.strokes);
-const isEmpty = () => !file && !pad.strokes.length;
+  const shown = guess && !isCurrent ? { ink: work.ink, answer: guess, text: null } : work;
+  showAnswer(shown, state);
+  byId("result").classList.toggle("waiting", isWaiting);
+  setAttributes(byId("spoken"), { "aria-busy": isWaiting }); // screen readers wait for the finished stroke
+  showIf("problem", problem);
+  setText(byId("problem-text"), problem?.text ?? "");
+  showIf("retry", problem?.canRetry);
 
-async function update(isFinal = true) {
-  // Setting an attribute anew asks for a frame, and Chromium holds the reply back until it is drawn.
-  byId("hint").toggleAttribute("hidden", !isEmpty());
-  byId("clear").toggleAttribute("disabled", isEmpty());
-  byId("undo").toggleAttribute("disabled", isEmpty() && !beforeClear);
-  if (!isFinal) byId("spoken").ariaBusy = "true"; // screen readers wait for the finished stroke
-  if (!isFinal && (asked > answered || performance.now() - askedAt < PAUSE || pad.strokes.at(-1).length < 4)) return;
-
-  const turn = ++asked;
-  askedAt = performance.now();
-  let result = {};
-  let problem = null;
-  try {
-    if (file?.size > setup.largest) throw { code: "body_too_large" };
-    if (!isEmpty()) result = await ask(source(), { inside: isFinal && byId("inside").open, format: byId("format").value });
-  } catch (error) {
-    problem = explain(error);
-  }
-  if (turn < answered) return; // a newer reply is on the page already
-  answered = turn;
-  showProblem(byId("problem"), problem);
-  showAnswer(result, Boolean(file) && !problem);
-  showBoxes(result.number);
-  if (!isFinal) return;
-  byId("spoken").ariaBusy = "false";
-  showInside(result.digit);
+  const text = shown.text ?? shown.answer?.number?.text ?? "";
+  setValue(byId("text"), text);
+  setAttributes(byId("text"), { rows: Math.min(text.split("\n").length, 8) });
+  setValue(byId("format"), format);
+  enableIf("text", isCurrent);
+  enableIf("copy", isCurrent && text);
+  enableIf("send-number", isCurrent && !isSending && correctedLines(work).length);
+  enableIf("correct", isCurrent && !isSending && work.answer.seen);
+  showIf("as-sheet", isCurrent && work.ink.file && work.answer.number);
+  showNotice(byId("notice"), notice);
+  if (state.isInsideOpen && !isWaiting) showInside(work.answer);
 }
 
-function change(strokes, picture = null) {
-  pad.replace(strokes);
-  file = picture;
-  answered = ++asked; // replies about what was here before no longer count
-  showPicture(file);
-  showBoxes(null);
-  if (file) showRemark("working");
-  update();
-}
-
-function undo() {
-  if (file) change(beforeClear ?? []);
-  else if (pad.strokes.length) change(pad.strokes.slice(0, -1));
-  else if (beforeClear) change(beforeClear);
-  if (pad.strokes === beforeClear) beforeClear = null;
-}
-
-function clear(picture = null) {
-  if (pad.strokes.length) beforeClear = pad.strokes;
-  change([], picture);
-}
-
-async function sendCorrection(event) {
-  if (!event.target.matches("button")) return;
-  try {
-    await correct(source(), event.target.value || null);
-    showProblem(byId("problem"), null);
-    byId("thanks").textContent = say("thanks");
-  } catch (error) {
-    showProblem(byId("problem"), explain(error));
-  }
-}
-
-async function copyText() {
-  byId("text").select();
-  // The clipboard API exists only in secure contexts, which a phone on the local network is not.
-  if (navigator.clipboard) await navigator.clipboard.writeText(byId("text").value);
-  else document.execCommand("copy");
-  byId("copy").textContent = say("copied");
+function copyText() {
+  const isCopied = copy({ "text/plain": byId("text").value });
+  update({ notice: { text: say(isCopied ? "copied" : "not_copied"), isBad: !isCopied } });
 }
 
 function onKey(event) {
   if (event.target.matches("textarea, select, input") || event.altKey) return;
   const key = event.key.toLowerCase();
+  const { clear, undo } = actions;
   const plain = { c: clear, escape: clear, delete: clear, backspace: undo, u: () => byId("file").click() };
   const action = key === "z" ? undo : event.ctrlKey || event.metaKey ? null : plain[key];
   if (!action) return;
@@ -98,21 +59,46 @@ function onKey(event) {
   action();
 }
 
-byId("undo").addEventListener("click", undo);
-byId("clear").addEventListener("click", () => clear());
-byId("correct").addEventListener("click", sendCorrection);
-byId("copy").addEventListener("click", copyText);
-byId("format").addEventListener("change", () => update());
-byId("inside").addEventListener("toggle", () => byId("inside").open && update());
-addEventListener("keydown", onKey);
-acceptPictures(clear);
-setUpTheme(byId("theme"), () => pad.paint());
+function typeNumber() {
+  actions.edit("");
+  byId("text").focus();
+}
 
-// Switching the language loads the page anew; the drawing rides along in the history entry.
-byId("language").addEventListener("click", (event) => {
+/** Switching the language loads the page anew; the work rides along in the history entry. */
+function switchLanguage(event) {
   event.preventDefault();
-  history.replaceState({ strokes: pad.strokes }, "", event.target.href);
+  const { work, format } = state;
+  history.replaceState(isEmpty(work) ? null : { ink: work.ink, text: work.text, format }, "", event.target.href);
   location.reload();
+}
+
+const CLICKS = {
+  undo: actions.undo,
+  clear: actions.clear,
+  retry: actions.retry,
+  copy: copyText,
+  language: switchLanguage,
+  "a-number": typeNumber,
+  "send-number": actions.correctNumber,
+  "as-sheet": actions.openAsSheet,
+};
+for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
+byId("correct").addEventListener("click", ({ target, detail }) => detail < 2 && target.name === "label" && actions.correctDigit(target.value || null));
+byId("text").addEventListener("input", ({ target }) => actions.edit(target.value));
+byId("format").addEventListener("change", ({ target }) => {
+  update({ format: target.value });
+  actions.checkFormat();
 });
-change(history.state?.strokes ?? []);
+byId("inside").addEventListener("toggle", ({ target }) => {
+  update({ isInsideOpen: target.open });
+  actions.refresh();
+});
+// The pad takes no focus of its own, so keys would go on reaching the text.
+byId("pad").addEventListener("pointerdown", () => document.activeElement.blur());
+addEventListener("keydown", onKey);
+onChange(render);
+acceptFiles(actions.takeFiles);
+
+if (history.state) actions.restore(history.state);
 history.replaceState(null, "");
+render();

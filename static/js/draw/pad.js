@@ -1,31 +1,40 @@
+import { clamp, last } from "../state.js";
+
 export const WIDTH = 500;
 export const HEIGHT = 400;
 const PEN = 13;
+const STILL = 8; // a contact that stays within so many units is a tap, or a resting hand
+const PALM = 60; // pixels across
+const LONGEST_TAP = 500; // milliseconds
+const PEN_NEARBY = 700; // milliseconds after a pen was last seen
 
-/** The strokes are the drawing, in units that ignore the screen. The canvas only shows them. */
+/** Shows strokes, in units that ignore the screen, and reports new ones. */
 export class Pad {
-  strokes = [];
-  #pointer = null;
+  #strokes = [];
+  #contacts = new Map(); // by pointer: { points, since, isTouch }
+  #writer = null; // the contact that is drawing
+  #penSeen = -Infinity;
 
-  /** `onChange(isFinal)` runs as the drawing grows, and when the pen lifts. */
-  constructor(canvas, onChange) {
-    this.canvas = canvas;
-    this.onChange = onChange;
+  /** `onWriting(points)` runs as a stroke grows, and with null if it is dropped. `onStroke(points)` ends it. */
+  constructor(canvas, { onWriting, onStroke }) {
+    Object.assign(this, { canvas, onWriting, onStroke });
     canvas.addEventListener("pointerdown", (event) => this.#begin(event));
     canvas.addEventListener("pointermove", (event) => this.#extend(event));
     for (const type of ["pointerup", "pointercancel"]) canvas.addEventListener(type, (event) => this.#end(event));
-    new ResizeObserver(() => this.paint()).observe(canvas);
+    new ResizeObserver(() => this.#paint()).observe(canvas);
     // Zooming changes the pixel ratio, though not always the canvas's size.
-    addEventListener("resize", () => this.paint());
+    for (const type of ["resize", "themechange"]) addEventListener(type, () => this.#paint());
   }
 
-  replace(strokes) {
-    this.strokes = strokes;
-    this.#pointer = null;
-    this.paint();
+  show(strokes) {
+    if (strokes === this.#strokes) return;
+    this.#strokes = strokes;
+    this.#writer = null;
+    this.#contacts.clear();
+    this.#paint();
   }
 
-  paint() {
+  #paint() {
     const { canvas } = this;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
     const height = Math.round(canvas.clientHeight * devicePixelRatio);
@@ -36,7 +45,7 @@ export class Pad {
     const { color } = getComputedStyle(canvas);
     Object.assign(pen, { lineWidth: PEN, lineCap: "round", lineJoin: "round", strokeStyle: color });
     pen.beginPath();
-    for (const stroke of this.strokes) {
+    for (const stroke of this.#writer ? [...this.#strokes, this.#writer.points] : this.#strokes) {
       pen.moveTo(stroke[0][0] - 0.01, stroke[0][1]); // so that a tap leaves a dot
       for (const point of stroke) pen.lineTo(...point);
     }
@@ -48,34 +57,52 @@ export class Pad {
     const x = ((event.clientX - box.left) / box.width) * WIDTH;
     const y = ((event.clientY - box.top) / box.height) * HEIGHT;
     // What leaves the pad cannot be seen, so it must not stretch the drawing either.
-    return [Math.min(Math.max(x, 0), WIDTH), Math.min(Math.max(y, 0), HEIGHT)].map((value) => Math.round(value));
+    return [clamp(x, 0, WIDTH), clamp(y, 0, HEIGHT)].map((value) => Math.round(value));
   }
 
   #begin(event) {
-    if (this.#pointer !== null || event.button !== 0) return;
+    const isTouch = event.pointerType === "touch";
+    const isHand = isTouch && (Math.max(event.width, event.height) > PALM || event.timeStamp - this.#penSeen < PEN_NEARBY);
+    if (isHand || event.button !== 0) return;
     event.preventDefault();
-    this.#pointer = event.pointerId;
     this.canvas.setPointerCapture(event.pointerId);
-    this.strokes.push([this.#place(event)]);
-    this.paint();
-    this.onChange(false);
+    const contact = { points: [this.#place(event)], since: event.timeStamp, isTouch };
+    // A pen or a mouse writes at once, and what was touching the pad is the hand that holds it.
+    if (!isTouch) this.#contacts.clear();
+    this.#contacts.set(event.pointerId, contact);
+    if (!isTouch) this.#write(contact);
   }
 
   #extend(event) {
-    if (event.pointerId !== this.#pointer) return;
-    const stroke = this.strokes.at(-1);
+    if (event.pointerType === "pen") this.#penSeen = event.timeStamp;
+    const contact = this.#contacts.get(event.pointerId);
+    if (!contact) return;
+    const { points } = contact;
     const between = event.getCoalescedEvents?.() ?? []; // exists only in secure contexts
     for (const point of (between.length ? between : [event]).map((each) => this.#place(each))) {
-      const [x, y] = stroke.at(-1);
-      if (Math.hypot(point[0] - x, point[1] - y) >= 2) stroke.push(point);
+      if (distance(point, last(points)) >= 2) points.push(point);
     }
-    this.paint();
-    this.onChange(false);
+    const takesOver = !this.#writer && distance(points[0], last(points)) > STILL;
+    if (takesOver || contact === this.#writer) this.#write(contact);
+  }
+
+  #write(contact) {
+    this.#writer = contact;
+    this.#paint();
+    this.onWriting(contact.points);
   }
 
   #end(event) {
-    if (event.pointerId !== this.#pointer) return;
-    this.#pointer = null;
-    this.onChange(true);
+    const contact = this.#contacts.get(event.pointerId);
+    this.#contacts.delete(event.pointerId);
+    const isTap = contact && !this.#writer && event.timeStamp - contact.since < LONGEST_TAP;
+    if (!isTap && contact !== this.#writer) return;
+    this.#writer = null;
+    // The system cancels a touch that it takes for a palm.
+    if (event.type === "pointerup" || !contact.isTouch) return this.onStroke(contact.points);
+    this.#paint();
+    this.onWriting(null);
   }
 }
+
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);

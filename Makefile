@@ -35,7 +35,7 @@ lock:
 		$(BIN)/python -m pip uninstall --quiet --yes tensorflow tensorflow-cpu
 	@echo "[2/4] Installing the reader and the server (about 0.4 GB)"
 	@$(INSTALL) --constraint requirements.txt --editable .
-	@echo "[3/4] Installing TensorFlow and the other extras (about 1.6 GB; this takes minutes)"
+	@echo "[3/4] Installing TensorFlow and the other extras (about 1.8 GB; this takes minutes)"
 	@$(INSTALL) --requirement requirements.txt
 	@echo "[4/4] Building gunicorn's faster parser"
 	@$(INSTALL) --constraint requirements.txt "gunicorn[fast]" 2>.venv/fast.log || \

@@ -17,6 +17,7 @@ from inkdigit.training import export
 
 PARTS = {
     "throughput": serving.throughput,
+    "worker": serving.own_worker,
     "soak": serving.soak,
     "page": browsing.drawing_page,
     "admin": browsing.admin_page,

@@ -99,6 +99,37 @@ def throughput(bench):
     )
 
 
+def work_rate(bench, server, bodies, seconds=1):
+    """Requests for each CPU second of the server, which other work on the machine moves little."""
+    workers = server.process.children()
+
+    def used():
+        return sum(sum(worker.cpu_times()[:2]) for worker in workers)
+
+    before = used()
+    return load(bench, server, bodies, seconds)["count"] / (used() - before)
+
+
+def own_worker(bench):
+    strokes = bodies_file(bench, "strokes", inputs.stroke_bodies())
+
+    def started(*options):
+        command = [sys.executable, "-m", "gunicorn", "--no-control-socket", "-w2", *options]
+        return Server(
+            bench.environment("served"),
+            [*command, "-b127.0.0.1:{port}", "wsgi:app"],
+            ROOT,
+            quiet=True,
+        )
+
+    with started() as ours, started("-kgthread") as theirs:
+        rounds = [[work_rate(bench, each, strokes) for each in (ours, theirs)] for _ in range(5)]
+    own, stock = map(statistics.median, zip(*rounds[1:], strict=True))
+    yield rate_row(
+        "`/predict`, strokes", own, "gunicorn's own threaded worker", stock, "requests a CPU second"
+    )
+
+
 def soak(bench):
     strokes = bodies_file(bench, "strokes", inputs.stroke_bodies())
     began = time.perf_counter()

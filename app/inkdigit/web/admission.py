@@ -7,7 +7,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from typing import Self
 from wsgiref.types import WSGIEnvironment
 
 from inkdigit.errors import UserError
@@ -18,7 +18,7 @@ HEAVY_PIXELS = 300_000
 MOST_HEAVY = 200  # requests at once; fewer than the threads, so that small ones find one free
 PATIENCE_SECONDS = 60  # for a request's first turn
 _BODY_BYTES_AT_ONCE = 3 * limits.BODY_BYTES + 2**20
-_SLICE_SECONDS = 0.05  # so that a batch of tiny pictures does not queue again for each
+_SLICE_SECONDS = 0.25  # so that a batch of tiny pictures does not queue again for each
 _LOOK_SECONDS = 0.5  # how often a waiting request looks whether its client is still there
 
 
@@ -69,50 +69,59 @@ class Admission:
         self.turns = Turns()
         self._lock = threading.Lock()
         self._body_bytes = 0
-        self._places = threading.BoundedSemaphore(MOST_HEAVY)
+        self.places = threading.BoundedSemaphore(MOST_HEAVY)
 
-    def hold_bytes(self, count: int, until: ExitStack) -> None:
+    def hold_bytes(self, count: int) -> None:
         with self._lock:
             if self._body_bytes + count > _BODY_BYTES_AT_ONCE:
                 raise _busy()
             self._body_bytes += count
-        until.callback(self._free_bytes, count)
 
-    def hold_place(self, until: ExitStack) -> None:
-        if not self._places.acquire(blocking=False):
-            raise _busy()
-        until.callback(self._places.release)
-
-    def _free_bytes(self, count: int) -> None:
+    def free_bytes(self, count: int) -> None:
         with self._lock:
             self._body_bytes -= count
 
 
-class Ticket(ExitStack):
+class Ticket:
     """What one request holds until it ends. Once it has had a turn, it is never refused."""
 
     def __init__(self, admission: Admission, environ: WSGIEnvironment):
-        super().__init__()
-        self._admission, self._client = admission, environ.get("gunicorn.socket")
-        self._has_turn = self._is_accepted = False
-        self._pixels, self._slice_began = 0, time.monotonic()
+        self.environ, self._admission = environ, admission
+        self._has_place = self._has_turn = False
+        self._bytes = self._pixels = 0
+        self._slice_began = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end_turn()
+        if self._bytes:
+            self._admission.free_bytes(self._bytes)
+        if self._has_place:
+            self._admission.places.release()
 
     def reserve_bytes(self, count: int) -> None:
-        self._admission.hold_bytes(count, self)
+        self._admission.hold_bytes(count)
+        self._bytes += count
 
     def reserve_pixels(self, total: int) -> None:
         """Call before unpacking a picture, with all the pixels of the request so far."""
-        cost, self._pixels = max(total - self._pixels, HEAVY_PIXELS), total
-        if total <= HEAVY_PIXELS or self._has_turn:
+        more, self._pixels = total - self._pixels, total
+        if total > HEAVY_PIXELS:
+            self.take_turn(more)
+
+    def take_turn(self, pixels: int = 0) -> None:
+        if self._has_turn:
             return
         deadline = math.inf
-        if not self._is_accepted:
-            self._admission.hold_place(self)
-            self.callback(self.end_turn)
+        if not self._has_place:
+            self._has_place = self._admission.places.acquire(blocking=False)
+            if not self._has_place:
+                raise _busy()
             deadline = time.monotonic() + PATIENCE_SECONDS
-        self._admission.turns.take(cost, lambda: self._check(deadline))
-        self._has_turn = self._is_accepted = True
-        self._slice_began = time.monotonic()
+        self._admission.turns.take(max(pixels, HEAVY_PIXELS), lambda: self._check(deadline))
+        self._has_turn, self._slice_began = True, time.monotonic()
         self._check()
 
     def pause(self) -> None:
@@ -128,7 +137,7 @@ class Ticket(ExitStack):
             self._admission.turns.pass_on()
 
     def _check(self, deadline: float = math.inf) -> None:
-        if self._client and _has_hung_up(self._client):
+        if (client := self.environ.get("gunicorn.socket")) and _has_hung_up(client):
             raise StoppedError(
                 "client_gone", "The connection was closed, so the work stopped.", 499
             )

@@ -29,6 +29,7 @@ from inkdigit.web.schemas import DigitModel, Format, Threshold
 blueprint = Blueprint("api", __name__)
 
 _PREVIEW_SIDE = 2400
+_LIGHT_BATCH = 100  # longer ones take turns, since side by side they fight for the interpreter lock
 
 
 class PredictQuestion(Sent):
@@ -70,7 +71,7 @@ class PageLine(msgspec.Struct):
 @described("Read one digit", PredictQuestion, Prediction, batch="predictions", takes_file=True)
 def predict() -> Response:
     shared = services.current()
-    with services.ticket() as ticket:
+    with shared.ticket() as ticket:
         question, file = bodies.read_question(ticket, PredictQuestion)
         if question.inside and question.instances != drawing.ABSENT:
             message = "inside: works for one drawing, not for instances"
@@ -99,7 +100,7 @@ def predict() -> Response:
 @blueprint.post("/read")
 @described("Read numbers and tables", ReadQuestion, Reading, batch="predictions", takes_file=True)
 def read() -> Response:
-    with services.ticket() as ticket:
+    with services.current().ticket() as ticket:
         question, file = bodies.read_question(ticket, ReadQuestion)
         budget = Budget(ticket.reserve_pixels)
         reader = _reader(question, budget)
@@ -126,7 +127,7 @@ def read() -> Response:
 def read_pages() -> Response:
     shared = services.current()
     with ExitStack() as held:
-        ticket = held.enter_context(services.ticket())
+        ticket = held.enter_context(shared.ticket())
         question, file = bodies.read_question(ticket, PagesQuestion)
         budget = Budget(ticket.reserve_pixels)
         reader, document = _reader(question, budget), _document(question, file, budget)
@@ -165,6 +166,8 @@ def _answer_each(
     predictions = []
     for instance in instances:
         ticket.pause()
+        if len(instances) > _LIGHT_BATCH:
+            ticket.take_turn()
         try:
             predictions.append(answer(drawing.pages_from_json(bodies.sent_in(instance), budget)))
         except StoppedError:

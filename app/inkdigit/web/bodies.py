@@ -12,6 +12,7 @@ from msgspec import Raw
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.exceptions import ClientDisconnected
 from werkzeug.formparser import FormDataParser
+from werkzeug.wsgi import get_content_length
 
 from inkdigit.errors import UserError, invalid
 from inkdigit.inputs import drawing, limits
@@ -41,10 +42,10 @@ class _Instance(Sent):
 
 def read_body(ticket: Ticket, most: int = limits.BODY_BYTES) -> bytes:
     """Flask's own `get_data` would cut a chunked body short without a word."""
-    length = request.content_length
+    environ = ticket.environ
+    length = get_content_length(environ)
     if length is not None and length > most:
         raise body_too_large(most)
-    environ = request.environ
     stream = environ["wsgi.input"] if environ.get("wsgi.input_terminated") else request.stream
     try:
         if length is not None and length <= SMALL_BODY:
@@ -78,7 +79,7 @@ def read_form(body: bytes) -> tuple[MultiDict[str, str], MultiDict[str, FileStor
 def read_question(ticket: Ticket, kind: type[Options]) -> tuple[Options, bytes | None]:
     """The question and, unless its drawings are in the JSON, the picture file."""
     body = read_body(ticket)
-    environ = request.environ
+    environ = ticket.environ
     media = environ.get("CONTENT_TYPE", "").lower()
     if media.startswith("multipart/"):
         fields, files = read_form(body)

@@ -42,7 +42,7 @@ def correct() -> Response:
     if not request.is_json:
         raise UserError("not_json", "Content-Type: must be application/json", 415)
     sender = shared.settings.sign("client", _address())[:12]
-    with services.ticket() as ticket:
+    with shared.ticket() as ticket:
         body = bodies.read_body(ticket)
         _count_request(sender)
         budget, sent = Budget(ticket.reserve_pixels), bodies.parse(body, _Several)

@@ -39,6 +39,9 @@ class Services:
         self.metrics.open()
         self._start()
 
+    def ticket(self) -> Ticket:
+        return Ticket(self.admission, request.environ)
+
     def recover_from(self, lack_of_memory: Exception) -> None:
         traceback.clear_frames(lack_of_memory.__traceback__)  # they hold the pictures
         memory.give_back()
@@ -52,7 +55,3 @@ class Services:
 
 def current() -> Services:
     return current_app.extensions[KEY]
-
-
-def ticket() -> Ticket:
-    return Ticket(current().admission, request.environ)

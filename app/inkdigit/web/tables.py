@@ -53,7 +53,7 @@ class Checks(msgspec.Struct):
 def export() -> Response:
     kind = bodies.with_options(ExportOptions(), request.args).format
     (write, media), file = _WRITERS[kind], io.BytesIO()
-    with services.ticket() as ticket:
+    with services.current().ticket() as ticket:
         body = bodies.read_body(ticket)
         ticket.reserve_pixels(len(body))  # large tables take turns, as large pictures do
         write(contents.parse(body, Budget(ticket.reserve_pixels)), file)
@@ -64,7 +64,7 @@ def export() -> Response:
 @blueprint.post("/check")
 @described("Check texts against a format", Texts, Checks)
 def check() -> Response:
-    with services.ticket() as ticket:
+    with services.current().ticket() as ticket:
         body = bodies.read_body(ticket, CHECK_BYTES)
         ticket.reserve_pixels(len(body))
         sent = bodies.parse(body, Texts)

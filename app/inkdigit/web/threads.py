@@ -1,5 +1,6 @@
 """gunicorn's threaded worker, made to stop promptly and to leave less work to its main loop."""
 
+import gc
 import select
 import signal
 import socket
@@ -32,6 +33,10 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self._turn = threading.Lock()
         threading.stack_size(_STACK_BYTES)
         super().init_process()
+
+    def load_wsgi(self) -> None:
+        super().load_wsgi()
+        gc.freeze()  # spares each full collection a walk through everything that was imported
 
     def init_signals(self) -> None:
         super().init_signals()

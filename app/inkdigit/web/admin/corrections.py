@@ -70,7 +70,7 @@ def purge() -> Response:
 @blueprint.post("/import")
 def import_file() -> Response:
     shared = services.current()
-    with services.ticket() as ticket:
+    with shared.ticket() as ticket:
         found = samples.read_file(io.BytesIO(*uploads(ticket, "file")), "file")
         return reply(corrections.import_samples(shared.database, found, _wants_approved("pending")))
 

@@ -59,7 +59,7 @@ def start() -> Response:
 def import_matrices() -> Response:
     """A job, since making the Keras and LiteRT files takes TensorFlow."""
     extras.require("train", "Reading the blog's files")
-    with services.ticket() as ticket:
+    with services.current().ticket() as ticket:
         packed = blog.pack(*uploads(ticket, "w12", "w23"))
     return _enqueue("feedforward", {"name": jobs.IMPORT_RECIPE}, None, packed)
 

@@ -68,7 +68,7 @@ class Purge(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def body_as(kind: type[T]) -> T:
-    with services.ticket() as ticket:
+    with services.current().ticket() as ticket:
         return bodies.parse(bodies.read_body(ticket), kind)
 
 

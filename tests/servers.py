@@ -39,6 +39,14 @@ def accepts(port):
     return True
 
 
+def post_on(port, path, body):
+    """The open connection of a request whose answer has not been read."""
+    connection = socket.create_connection(("127.0.0.1", port))
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+    connection.sendall(head.encode() + body)
+    return connection
+
+
 def environment_of(settings):
     inherited = {name: value for name, value in os.environ.items() if "INKDIGIT" not in name}
     names = settings.__dataclass_fields__

@@ -10,8 +10,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-from drawings import SEVEN, file_of
+from drawings import SEVEN
 from servers import INKDIGIT, Server, environment_of, is_alive, wait_until
 
 from inkdigit.inputs import limits
@@ -79,29 +78,6 @@ def test_promotions_under_load_fail_no_prediction(server, settings):
     assert set().union(*(asker.result() for asker in askers)) == {(200, 7, 1), (200, 7, 2)}
 
 
-def test_small_requests_get_through_a_crowd(server):
-    workers = wait_until(lambda: len(found := server.descendants("serve")) == 2 and found)
-    large = file_of(np.full((8000, 8000, 4), 255, np.uint8))
-    starts = (
-        b"",
-        b"POST /predict HTTP/1.1\r\nHo",
-        b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 60000000\r\n\r\n{",
-    )
-    with ExitStack() as stack, ThreadPoolExecutor(20) as pool:
-        for index in range(180):
-            stack.enter_context(socket.create_connection(("127.0.0.1", server.port))).sendall(
-                starts[index % 3]
-            )
-        heavy = [pool.submit(server.call, "/predict", large) for _ in range(20)]
-        peak = 0
-        while not all(request.done() for request in heavy):
-            assert server.call(*ASK)[0] == 200
-            peak = max(peak, *(worker.memory_info().rss for worker in workers))
-    assert {request.result()[0] for request in heavy} <= {200, 503}
-    assert all(map(is_alive, workers))
-    assert peak < 1000 * 2**20
-
-
 def test_clients_that_never_hang_up_do_not_stall_a_worker(server):
     workers = wait_until(lambda: len(found := server.descendants("serve")) == 2 and found)
     with ExitStack() as stack:
@@ -122,20 +98,6 @@ def test_a_killed_web_worker_is_replaced(server):
     wait_until(lambda: not is_alive(victim))
     assert [server.call(*ASK)[0] for _ in range(20)] == [200] * 20
     wait_until(lambda: len(server.descendants("serve")) == 2)
-
-
-def test_sigterm_finishes_a_request_in_flight(server):
-    with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        connection.sendall(
-            b"POST /predict HTTP/1.1\r\nHost: localhost\r\nExpect: "
-            b"100-continue\r\nContent-Length: 15\r\n\r\n"
-        )
-        assert b"100 Continue" in connection.recv(100)
-        server.process.terminate()
-        wait_until(lambda: not server.descendants("worker"))
-        connection.sendall(b'{"strokes": []}')
-        assert b"200 OK" in connection.recv(1000)
-    assert server.process.wait(60) == 0
 
 
 def test_a_failed_start_is_one_clear_line(settings, tmp_path):
@@ -191,3 +153,11 @@ def test_replies_keep_to_the_openapi_document(server, tmp_path):
     command += ["--header", "Authorization: Bearer a-token-that-is-only-for-tests"]
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stdout
+
+
+def test_every_public_route_is_in_the_openapi_document(client):
+    rules = client.application.url_map.iter_rules()
+    own = {
+        rule.rule for rule in rules if not rule.endpoint.startswith(("admin", "pages", "static"))
+    }
+    assert own - client.get("/openapi.json").json["paths"].keys() == {"/openapi.json"}

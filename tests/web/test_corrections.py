@@ -1,10 +1,11 @@
 import base64
 import io
 import json
+import zipfile
 
 import numpy as np
 import pytest
-from drawings import ONE, SEVEN, WAYS_TO_SEND, as_image, as_json, cover, paint, written
+from drawings import ONE, SEVEN, WAYS_TO_SEND, as_image, as_json, cover, file_of, paint, written
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -26,7 +27,8 @@ def exported(operator, state="approved"):
 
 def upload(operator, content):
     data = {"file": (io.BytesIO(content), "a")}
-    return operator.post(f"{ADMIN}/import?state=approved", data=data).json
+    answer = operator.post(f"{ADMIN}/import?state=approved", data=data).json
+    return {key: value for key, value in answer.items() if value != []}
 
 
 def waiting(operator):
@@ -157,12 +159,22 @@ def test_an_export_imports_as_itself(operator):
         for index, (strokes, label) in enumerate(written(4))
     ]
     count = upload(operator, "\n".join(lines).encode())
-    assert count == {"added": 20, "known": 0, "conflicts": []}
+    assert count == {"added": 20, "known": 0}
     assert exported(operator).count(b'"number":true') == 5
-    assert upload(operator, exported(operator)) == {"added": 0, "known": 20, "conflicts": []}
+    assert upload(operator, exported(operator)) == {"added": 0, "known": 20}
     half_bad = f"{json.dumps(line(5))}\n{json.dumps(line(6, 'one'))}"
     assert "line 2: label" in upload(operator, half_bad.encode())["error"]["message"]
     assert len(exported(operator).splitlines()) == 20
+
+
+def test_a_zip_s_folders_may_name_numbers_and_what_is_left_out_is_named(operator):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("7.7/a.png", file_of(paint(cover(SEVEN))))
+        archive.writestr("7.7/notes.txt", "no picture")
+    answer = upload(operator, file.getvalue())
+    assert (answer["added"], "notes.txt" in answer["left_out"][0]["name"]) == (1, True)
+    assert json.loads(exported(operator))["label"] == "7.7"
 
 
 def test_a_deletion_can_be_undone_for_a_while(operator, monkeypatch):

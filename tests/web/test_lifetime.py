@@ -83,7 +83,7 @@ def test_a_terminal_shows_the_token_and_closing_it_stops_everything(settings):
     )
     os.close(device)
     try:
-        with open(terminal) as screen:
+        with os.fdopen(terminal) as screen:
             assert settings.token in next(line for line in screen if line.startswith("Admin"))
             family = wait_until(lambda: len(found := process.children()) == 2 and found)
         assert process.wait(60) == 0

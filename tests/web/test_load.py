@@ -28,7 +28,7 @@ def lone(settings):
 
 
 def test_a_classroom_is_served(lone):
-    canvas = file_of(np.dstack([CANVAS] * 3 + [np.full_like(CANVAS, 255)]))
+    canvas = file_of(np.dstack([CANVAS, np.full((600, 600), 255, np.uint8)]))
     with ThreadPoolExecutor(60) as pool:
         answers = pool.map(lambda _: lone.call("/predict", canvas), range(240))
         assert {(status, answer.get("digit")) for status, answer in answers} == {(200, 7)}
@@ -58,7 +58,7 @@ def test_small_requests_get_through_a_crowd_and_the_crowd_is_served(server):
 
 
 def test_a_long_document_lets_others_in_and_stops_when_its_client_leaves(lone):
-    file, page = io.BytesIO(), Image.fromarray(np.pad(CANVAS, 700, "edge") > 128)
+    file, page = io.BytesIO(), Image.fromarray(np.pad(CANVAS[..., 0], 400, "edge") > 128)
     others = [page] * (limits.PAGES - 1)
     page.save(file, "TIFF", compression="group4", save_all=True, append_images=others)
     with post_on(lone.port, "/read", file.getvalue()) as waiting:

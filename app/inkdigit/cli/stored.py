@@ -1,10 +1,12 @@
 """Commands on what is stored: versions, the blog's files, corrections and backups."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
-from inkdigit.cli.common import EXISTING, FILE, FOLDER, NEW_FILE, load_tensorflow, store
+from inkdigit.cli.common import EXISTING, FILE, FOLDER, NEW_FILE, load_tensorflow, printable, store
+from inkdigit.cli.drafts import written_whole
 from inkdigit.cli.training import describe_outcome
 from inkdigit.settings import Settings
 
@@ -23,7 +25,7 @@ def versions() -> None:
                 )
                 state = state if row["usable"] else "old kind"
                 version = f"{model:12}{row['number']:4}  {row['origin']:9}"
-                click.echo(f"{version}{name:6}{score:7.2%}  {state}".rstrip())
+                click.echo(f"{version}{name:9}{score:7.2%}  {state}".rstrip())
 
 
 @click.command()
@@ -58,7 +60,8 @@ def export_mat(folder: Path, version: int | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _refuse_to_overwrite(*(folder / name for name in files))
     for name, content in files.items():
-        (folder / name).write_bytes(content)
+        with written_whole(folder / name) as file:
+            file.write(content)
         click.echo(folder / name)
 
 
@@ -97,7 +100,7 @@ def import_corrections(source: Path, approve: bool) -> None:
 
     counts = corrections.import_samples(store(), samples.read_path(source), approve)
     for place in counts["conflicts"]:
-        click.echo(f"{place!r}: stored under another label, which it keeps", err=True)
+        click.echo(f"{printable(place)}: stored under another label, which it keeps", err=True)
     others = f", {len(counts['conflicts'])} labelled otherwise" if counts["conflicts"] else ""
     click.echo(f"{counts['added']} added, {counts['known']} known already{others}.")
 
@@ -123,8 +126,13 @@ def export_corrections(file: Path, pending: bool) -> None:
 
     _refuse_to_overwrite(file)
     database = store()
-    with gzip.open(file, "wt") if file.suffix == ".gz" else file.open("w") as lines:
-        lines.writelines(corrections.export_lines(database, not pending))
+    with (
+        written_whole(file) as plain,
+        gzip.GzipFile(file.name, "wb", fileobj=plain)
+        if file.suffix == ".gz"
+        else nullcontext(plain) as out,
+    ):
+        out.writelines(line.encode() for line in corrections.export_lines(database, not pending))
 
 
 @click.command()

@@ -71,6 +71,10 @@ class LiveNetworks(_StandIns):
 
     def renew(self) -> None:
         """An interpreter keeps the memory of its largest input, and is unusable if it got none."""
+        for name, network in list(self._loaded.items()):
+            if network.version == UNKNOWN_VERSION:
+                with suppress(MemoryError, RuntimeError, ValueError):
+                    self._loaded[name] = self.load(name)
         self._worn = set(self._loaded)
         with suppress(MemoryError):  # the next poll tries again
             self.refresh()
@@ -98,5 +102,7 @@ class LiveNetworks(_StandIns):
                     self._loaded[name] = versions.load_network(connection, name, number)
                     self._worn.discard(name)
                 except UserError as error:
+                    if name in self._worn and self._loaded[name].version == number:
+                        continue  # it loaded before, so memory is still short
                     self._damaged.add((name, number))
                     log.error("%s; it is not served", error.message)

@@ -70,9 +70,15 @@ def purge() -> Response:
 @blueprint.post("/import")
 def import_file() -> Response:
     shared = services.current()
+    left_out = []
+
+    def note(name: str, reason: str) -> None:
+        left_out.append({"name": name, "reason": reason})
+
     with shared.ticket() as ticket:
-        found = samples.read_file(io.BytesIO(*uploads(ticket, "file")), "file")
-        return reply(corrections.import_samples(shared.database, found, _wants_approved("pending")))
+        found = samples.read_file(io.BytesIO(*uploads(ticket, "file")), "file", note)
+        counts = corrections.import_samples(shared.database, found, _wants_approved("pending"))
+    return reply(counts | {"left_out": left_out})
 
 
 @blueprint.get("/export")

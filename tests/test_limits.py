@@ -19,6 +19,7 @@ from inkdigit.inputs import limits
 from inkdigit.page import components, layout
 from inkdigit.settings import Settings
 from inkdigit.store import corrections, jobs, tables
+from inkdigit.web.tables import CHECK_BYTES
 
 CAPS = {resource.RLIMIT_DATA: 1200 * 2**20, resource.RLIMIT_CPU: 240}
 PNG = file_of(paint(cover(SEVEN)))
@@ -108,6 +109,14 @@ def test_the_points_of_a_correction_and_their_rate(capped):
     assert [status(limits.CORRECTION_POINTS + more) for more in (0, 1)] == [201, 413]
     assert {status(9) for _ in range(limits.CORRECTIONS_PER_MINUTE - 2)} == {201}
     assert status(9) == 429
+
+
+def test_the_texts_of_a_check(capped):
+    def status(count, text="100084"):
+        return capped.call("/check", {"format": "postal", "texts": [text] * count})[0]
+
+    assert [status(limits.CHECKED_TEXTS + more) for more in (0, 1)] == [200, 400]
+    assert status(1, "1" * CHECK_BYTES) == 413
 
 
 def test_a_file_on_the_command_line(settings, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import ROOT, browsing, recognising, scaling, serving, training
+from benchmarks import ROOT, browsing, checking, documents, recognising, scaling, serving, training
 from benchmarks.baselines import convnet
 from benchmarks.bench import Bench
 from inkdigit import resources
@@ -20,10 +20,13 @@ PARTS = {
     "worker": serving.own_worker,
     "soak": serving.soak,
     "page": browsing.drawing_page,
+    "grid": checking.key_presses,
     "admin": browsing.admin_page,
     "call": recognising.one_call,
     "cli": recognising.command_line,
     "read": recognising.reading,
+    "pdf": documents.long_pdf,
+    "kornia": documents.kornia,
     "scale": scaling.ten_times,
     "fit": training.to_98_percent,
     "job": training.default_job,

@@ -32,6 +32,12 @@ def test_an_oversized_chunked_body_is_refused(server):
     assert server.call("/predict", iter([b'{"strokes"', b": []}"]))[1]["status"] == "blank"
 
 
+def test_a_client_that_sends_a_refused_body_whole_still_gets_the_reason(server):
+    body = bytes(limits.BODY_BYTES + 1)
+    assert server.call("/read", body)[1]["error"]["code"] == "body_too_large"
+    assert server.call("/corrections", body)[1]["error"]["code"] == "not_json"
+
+
 def test_a_foreign_host_name_is_refused_on_loopback(server, settings):
     assert server.call("/", headers={"Host": "rebound.example"})[0] == 400
     assert server.call("/", headers={"Host": "localhost:1234"})[0] == 200

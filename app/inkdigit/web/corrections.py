@@ -48,7 +48,9 @@ def correct() -> Response:
         budget, sent = Budget(ticket.reserve_pixels), bodies.parse(body, _Several)
         instances = bodies.instances_of(sent, sent.instances)
         if instances is None:
-            return reply(_store([_prepared(body, budget, "body")], sender)[0], 201)
+            correction = _prepared(body, budget, "body")
+            ticket.end_turn()  # no page should wait for the database
+            return reply(_store([correction], sender)[0], 201)
         new, refused, size = [], {}, 0
         for index, instance in enumerate(instances):
             ticket.pause()

@@ -2,6 +2,10 @@
 
 import errno
 import logging
+import time
+from contextlib import suppress
+from functools import partial
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Flask, Response, request
@@ -14,6 +18,8 @@ from inkdigit.web import memory, services
 from inkdigit.web.services import Services
 
 _RETRY_AFTER = {429: "60", 503: "2"}
+_DRAIN_SECONDS = 30
+_DRAIN_SILENCE_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +67,17 @@ def explained(error: Exception, shared: Services) -> UserError:
     return UserError("internal_server_error", "The server failed; its log has the cause.", 500)
 
 
+def _drain(environ: WSGIEnvironment) -> None:
+    """Most clients read no answer until their body is sent, so even a refused one is taken."""
+    if client := environ.get("gunicorn.socket"):
+        deadline = time.monotonic() + _DRAIN_SECONDS
+        client.settimeout(_DRAIN_SILENCE_SECONDS)
+        with suppress(Exception):  # the answer has left, so no fault of the body matters now
+            while time.monotonic() < deadline and environ["wsgi.input"].read(2**16):
+                pass
+        client.settimeout(None)
+
+
 def handle_errors(app: Flask) -> None:
     @app.errorhandler(Exception)
     def any_error(failure: Exception) -> Response:
@@ -70,6 +87,7 @@ def handle_errors(app: Flask) -> None:
             response.headers["Retry-After"] = _RETRY_AFTER[error.status]
         if error.status == 401:
             response.headers["WWW-Authenticate"] = "Bearer"
+        response.call_on_close(partial(_drain, request.environ))
         return response
 
     @app.errorhandler(HTTPException)

@@ -67,7 +67,8 @@ def admin_page(bench):
         ]
         with versions.open_store(bench.settings(name)).writing() as connection:
             connection.execute(insert(tables.jobs), [job] * job_count)
-            corrections.add(connection, new)
+            for start in range(0, len(new), 500):
+                corrections.add(connection, new[start : start + 500], sender=f"{start:x}")
         paths = ("jobs", "jobs/1", "corrections", "models/bpcnn/versions", "recipes")
         with bench.inkdigit(name) as server:
             return median_time(lambda: [server.call(f"/admin/api/{path}") for path in paths], 60)

@@ -5,7 +5,7 @@ export const ROOT = document.documentElement.dataset.root;
 const PATIENCE = 120_000;
 const OFFLINE = { code: "offline", message: "The server did not answer.", isPassing: true };
 
-export function checkSize(...files) {
+function checkSize(...files) {
   if (files.reduce((sum, file) => sum + file.size, 0) <= setup.largest) return;
   throw { code: "body_too_large", message: `The file is larger than ${setup.largest >> 20} MiB.` };
 }

@@ -205,6 +205,7 @@ def test_several_files_make_one_document_and_a_bad_one_is_named(open_page):
     files = [upload("notes.txt", b"no picture"), upload("scan.tif", tiff.getvalue())]
     page.set_input_files("#file", files)
     expect(page.locator("#page option")).to_have_text(["1 of 2 · scan.tif", "2 of 2 · scan.tif"])
+    expect(page.locator("#grids h2")).to_have_text("No number found in this picture")
     expect(page.locator("#scan")).not_to_have_attribute("href", "")
     expect(page.get_by_role("alert")).to_contain_text("notes.txt was not read. This is not a")
     page.get_by_role("button", name="Leave it out").click()

@@ -206,6 +206,10 @@ def test_an_edit_survives_a_check_a_look_inside_a_stray_key_and_the_language(ope
     page.click("#language")
     expect(verdicts).to_have_text("100084: 校验未通过：银行卡号应为 12 至 19 位数字")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.fill("#text", "100085")
+    page.wait_for_function("() => history.state.text === '100085'")
+    page.reload()
+    expect(page.locator("#text")).to_have_value("100085")
 
 
 def test_a_corrected_number_is_sent_on_a_click_and_a_failure_replaces_the_thanks(open_page, server):

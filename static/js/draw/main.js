@@ -10,6 +10,8 @@ import { showPicture } from "./picture.js";
 import * as actions from "./work.js";
 import { isEmpty, onChange, state, update } from "./work.js";
 
+const REMEMBER_AFTER = 400; // milliseconds; Safari refuses frequent changes of the history
+let remembering = null;
 const pad = new Pad(byId("pad"), { onWriting: actions.followPen, onStroke: actions.addStroke });
 
 function render() {
@@ -39,6 +41,7 @@ function render() {
   enableIf("send-number", isCurrent && !isSending && correctedLines(work).length);
   enableIf("correct", isCurrent && !isSending && work.answer.seen);
   showIf("as-sheet", isCurrent && work.ink.file && work.answer.number);
+  enableIf("as-sheet", text === work.answer?.number?.text); // the checking view would start from the reading, without the edit
   showNotice(byId("notice"), notice);
   if (state.isInsideOpen && !isWaiting) showInside(work.answer);
 }
@@ -64,11 +67,22 @@ function typeNumber() {
   byId("text").focus();
 }
 
-/** Switching the language loads the page anew; the work rides along in the history entry. */
+/** The work is kept in the history entry, which lasts through a reload. */
+function remember(address) {
+  const { work, format } = state;
+  // A sheet would send the back button straight on to the checking view again.
+  const isKept = work.ink.file ? work.answer && !actions.isSheet(work) : !isEmpty(work);
+  history.replaceState(isKept ? { ink: work.ink, text: work.text, format } : null, "", address);
+}
+
+function rememberSoon() {
+  clearTimeout(remembering);
+  remembering = setTimeout(remember, REMEMBER_AFTER);
+}
+
 function switchLanguage(event) {
   event.preventDefault();
-  const { work, format } = state;
-  history.replaceState(isEmpty(work) ? null : { ink: work.ink, text: work.text, format }, "", event.target.href);
+  remember(event.target.href);
   location.reload();
 }
 
@@ -97,8 +111,8 @@ byId("inside").addEventListener("toggle", ({ target }) => {
 byId("pad").addEventListener("pointerdown", () => document.activeElement.blur());
 addEventListener("keydown", onKey);
 onChange(render);
+onChange(rememberSoon);
 acceptFiles(actions.takeFiles);
 
 if (history.state) actions.restore(history.state);
-history.replaceState(null, "");
 render();

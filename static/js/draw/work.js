@@ -132,7 +132,7 @@ export function takeFiles(files) {
   else begin(workOf({ strokes: [], file: files[0] }));
 }
 
-function isSheet({ ink, answer: { number }, picture }) {
+export function isSheet({ ink, answer: { number }, picture }) {
   if (!ink.file || !number?.lines.length) return false;
   return !picture || number.lines.length > LONGEST_LIST || number.tables.some(({ rows }) => rows.length > 1 && rows[0].length > 1);
 }

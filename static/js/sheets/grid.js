@@ -19,7 +19,7 @@ function sectionOf(page, { rows }, index) {
   const head = element("tr", {}, element("th"), rows[0].map((_, column) => heading("col", columnName(column))));
   const body = rows.map((cells, row) => element("tr", {}, heading("row", row + 1), cells.map(() => element("td"))));
   const table = element("table", { "aria-label": gridName(page, index) }, element("thead", {}, head), element("tbody", {}, body));
-  return element("section", {}, element("h2", {}, gridName(page, index)), table);
+  return element("section", {}, element("h2", {}, page.hasNumbers ? gridName(page, index) : say("no_number")), table);
 }
 
 function paint(node, cell, text, verdicts, word) {

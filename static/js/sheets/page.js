@@ -1,4 +1,4 @@
-// A page is a value that never changes: { id, file, number, size, turn, preview, unread, grids }.
+// A page is a value that never changes: { id, file, number, size, turn, preview, unread, grids, hasNumbers }.
 // Its grids are its tables and, last, one list of what stands outside them.
 import { around, holds, middleOf } from "../crops.js";
 
@@ -13,7 +13,7 @@ export function pageOf(file, number, id, { reading, preview }) {
   const listed = [...outside].filter(({ kind }) => !kind || kind === "unknown");
   const rows = listed.map(({ text = "", status = "uncertain", ...rest }) => [cellOf({ text, status, ...rest }, rest.box)]);
   const list = { isList: true, rows: rows.length ? rows : [[BLANK]] };
-  return { id, file: file.name, number, size: [width, height], turn, preview, unread: reading.unread, grids: [...tables, list] };
+  return { id, file: file.name, number, size: [width, height], turn, preview, unread: reading.unread, grids: [...tables, list], hasNumbers: tables.length + rows.length > 0 };
 }
 
 const cellOf = ({ text, status, confidence, box }, ink) => ({ text, status, confidence, box, ink, read: text });

@@ -50,10 +50,10 @@ def test_the_blog_s_recipe_checkpoints_every_hundred_iterations():
     assert len(watcher.states) == 2
 
 
-def test_a_cooled_full_batch_run_holds_its_rate_and_then_lowers_it():
+def test_a_cooled_full_batch_run_raises_its_rate_and_then_lowers_it():
     recipe = structs.replace(recipes.BLOG, epochs=8, learning_rate=4.0, cooling=0.5)
     _, curve = fitted(recipe, course=dataclasses.replace(COURSE, chance=0))
-    assert [point["rate"] for point in curve[1::2]] == pytest.approx([4, 4, 2, 0], abs=1e-6)
+    assert [point["rate"] for point in curve[1::2]] == pytest.approx([2, 4, 2, 0], abs=1e-6)
 
 
 def test_a_collapse_ends_the_run_with_advice_that_works():

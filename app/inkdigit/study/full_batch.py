@@ -17,7 +17,7 @@ from inkdigit.training.recipes import BLOG, Recipe
 _FIRST = 40
 _NEAR_LOSS = 0.26
 # The author changed the rate by hand between runs. A schedule stands in for that.
-_SCHEDULED = structs.replace(BLOG, learning_rate=20.0, cooling=0.6)
+_SCHEDULED = structs.replace(BLOG, learning_rate=10.0, cooling=0.2)
 _SHARES = ("first_40", "all", "unrecognised", "without_threshold")
 
 
@@ -34,8 +34,8 @@ def blog_run(lab: Lab) -> Findings:
         "The blog's full-batch run",
         f"Weights from uniform [0, 1), pixels of 0–255 minus 33.277, and {lab.scale.iterations:,} "
         f"iterations of plain descent over all training images, with one seed. One run keeps the "
-        f"rate at {BLOG.learning_rate:g}. The other starts at {_SCHEDULED.learning_rate:g} and "
-        f"falls to nothing along a cosine over its last {_SCHEDULED.cooling:.0%}. The better run "
+        f"rate at {BLOG.learning_rate:g}. The other rises from 0 to {_SCHEDULED.learning_rate:g} "
+        f"and falls back along a cosine over its last {_SCHEDULED.cooling:.0%}. The better run "
         f"is judged, and a loss under {_NEAR_LOSS} counts as about 0.23. The author tuned the "
         "rate by hand for two days, so the verdicts hold for these runs, not for every schedule. "
         "An answer under 0.5 is unrecognised and counts as wrong.",

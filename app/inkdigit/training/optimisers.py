@@ -14,10 +14,9 @@ def build(recipe: Recipe, steps: int) -> keras.Optimizer:
     rate = recipe.learning_rate
     if recipe.optimiser == "full_batch":
         cooling = round(recipe.cooling * steps)
-        falling = schedules.CosineDecay(
-            rate, cooling, warmup_target=rate, warmup_steps=steps - cooling
-        )
-        return BlogDescent(falling if cooling else rate)
+        # A high rate at the start saturates the hidden units for good.
+        arch = schedules.CosineDecay(0.0, cooling, warmup_target=rate, warmup_steps=steps - cooling)
+        return BlogDescent(arch if cooling else rate)
     if recipe.optimiser == "sgd":
         # What Keras's `decay=` meant when the paper was written; Keras 3 ignores that argument.
         schedule = schedules.InverseTimeDecay(rate, 1, recipe.decay)

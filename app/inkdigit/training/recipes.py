@@ -21,7 +21,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     loss: Literal["cross_entropy", "squared_error"] = "cross_entropy"
     momentum: Annotated[float, Meta(ge=0, lt=1)] = 0.9
     decay: Share = 0  # of the rate, per step of SGD
-    cooling: Share = 0  # the last share of a full-batch run, in which the rate falls to nothing
+    cooling: Share = 0  # if set, a full batch's rate rises from 0, and falls over this last share
     weight_decay: Share = 0
     epoch_size: Annotated[int, Meta(ge=500, le=200_000)] = 55_000
     # Shares of an epoch. MNIST and corrections make up the rest.

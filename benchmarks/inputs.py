@@ -67,3 +67,13 @@ def photo_file(lines, size, seed=0):
     sheet[: page.shape[0], : page.shape[1]] = page
     photo = Image.fromarray(pages.photographed(sheet, seed)).convert("RGB").resize(size)
     return file_of(np.asarray(photo), "JPEG")
+
+
+def table_files(rows, columns, count=4):
+    files = []
+    for seed in range(count):
+        values = np.random.default_rng(SEED + seed).integers(1000, size=(rows, columns))
+        sheet = pages.table_of([[str(value / 10) for value in row] for row in values])
+        photo = pages.photographed(pages.in_perspective(sheet), seed)
+        files.append(file_of(np.dstack([photo] * 3), "JPEG"))
+    return files

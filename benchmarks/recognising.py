@@ -1,19 +1,18 @@
 """One call of the network, the command line, and reading whole numbers."""
 
+import base64
 import sys
 import time
 
-import cv2
 import numpy as np
-from drawings import file_of
+import pages
+from drawings import as_json, file_of
 from servers import INKDIGIT
 
 from benchmarks import inputs
-from benchmarks.bench import BASELINES, PEERS, Row, median_time, time_row
-from inkdigit.inputs import drawing
+from benchmarks.bench import BASELINES, PEERS, Row, duration, median_time, time_row
 from inkdigit.networks.catalogue import LazyNetworks
 from inkdigit.networks.network import Network
-from inkdigit.page import numbers
 
 _WITH_PEAK_MEMORY = """
 import atexit, pathlib
@@ -60,30 +59,47 @@ def command_line(bench):
     yield time_row("`inkdigit predict`, 10,000 files, two cores", two, "One core", one)
 
 
+def _served(server, bodies, repeats):
+    """The server's CPU seconds and the client's waiting seconds, for one request to /read."""
+
+    def spent():
+        return sum(sum(each.cpu_times()[:2]) for each in server.process.children(recursive=True))
+
+    def ask(body):
+        status, answer = server.call("/read", body)
+        if status != 200 or not answer["numbers"]:
+            raise RuntimeError("/read failed")
+
+    for body in bodies[:4]:
+        ask(body)
+    before, began, count = spent(), time.perf_counter(), repeats * len(bodies)
+    for body in bodies * repeats:
+        ask(body)
+    return (spent() - before) / count, (time.perf_counter() - began) / count
+
+
 def reading(bench):
-    cv2.setNumThreads(1)
-    networks = dict(LazyNetworks())
-
-    def cpu_time(contents):
-        numbers.read(drawing.from_file(contents[0]), networks)
-        began = time.process_time()
-        for content in contents * 5:
-            numbers.read(drawing.from_file(content), networks)
-        return (time.process_time() - began) / len(contents) / 5
-
     photos = [
         inputs.photo_file(inputs.random_lines(3, 8, seed), (2000, 1500), seed) for seed in range(6)
     ]
-    for work, name, contents, suffix in (
-        ("a clean line of 6 digits, PNG", "lines", inputs.line_files(), "png"),
-        ("a line of MNIST digits on a pattern, JPEG", "fields", inputs.field_files(), "jpg"),
-        ("a 3-megapixel photo", "photos", photos, "jpg"),
-    ):
-        folder = _folder_of(bench, name, contents, suffix)
-        theirs = float(
-            bench.run(PEERS / "python", BASELINES / "rapidocr_times.py", folder).split()[-1]
-        )
-        yield time_row(f"Reading {work}, CPU time", cpu_time(contents), "RapidOCR", theirs)
+    works = (
+        ("a clean line of 6 digits, PNG", "lines", inputs.line_files(), 10),
+        ("a field of MNIST digits on a pattern, JPEG", "fields", inputs.field_files(), 10),
+        ("a 3-megapixel photo of three numbers", "pages-photos", photos, 5),
+        ("a photographed table of 96 cells", "pages-tables", inputs.table_files(16, 6), 3),
+        ("a dense one of 600 cells", "pages-dense", inputs.table_files(50, 12, 2), 2),
+    )
+    with bench.inkdigit("reading") as server:
+        for work, name, contents, repeats in works:
+            folder = _folder_of(bench, name, contents, "png" if name == "lines" else "jpg")
+            theirs = bench.run(PEERS / "python", BASELINES / "rapidocr_times.py", folder).split()[
+                -1
+            ]
+            bodies = [{"image": base64.b64encode(content).decode()} for content in contents]
+            ours = _served(server, bodies, repeats)[0]
+            yield time_row(f"`/read`, {work}, CPU time", ours, "RapidOCR", float(theirs))
+        drawn = [{"strokes": as_json(pages.penned(text))} for text in inputs.random_lines(40, 8)]
+        yield Row("`/read`, 8 digits as strokes", duration(_served(server, drawn, 3)[1]))
 
     photo = _folder_of(
         bench, "large", [inputs.photo_file(inputs.random_lines(3, 8), (4000, 3000))], "jpg"

@@ -5,11 +5,37 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from inkdigit.inputs import mnist
+from inkdigit.inputs.files import Picture
+from inkdigit.page import reading
 from inkdigit.training.handwriting import printed
 from inkdigit.training.handwriting.hand import write
 from inkdigit.training.handwriting.skeletons import DIGITS, LETTERS
 
-_SIGNS = {".": [[0, 46], [1, 48]], ",": [[4, 42], [3, 52], [-3, 62]], "-": [[0, 2], [36, 0]]}
+_ANGLES = np.linspace(0, 2 * np.pi, 12)
+_RING = 13 * np.column_stack((np.cos(_ANGLES), np.sin(_ANGLES)))
+_SIGNS = {
+    ".": [[[0, 46], [1, 48]]],
+    "·": [[[0, -2], [2, 1]]],
+    ",": [[[4, 42], [3, 52], [-3, 62]]],
+    "-": [[[0, 2], [36, 0]]],
+    "+": [[[0, 2], [54, 0]], [[27, -26], [26, 28]]],
+    "/": [[[52, -58], [0, 60]]],
+    ":": [[[0, -20], [2, -18]], [[0, 28], [2, 30]]],
+    "=": [[[0, -12], [50, -13]], [[0, 14], [52, 13]]],
+    "×": [[[0, -22], [44, 26]], [[44, -23], [0, 25]]],
+    "÷": [[[0, 0], [56, 0]], [[27, -26], [29, -24]], [[27, 24], [29, 26]]],
+    "%": [[[66, -50], [6, 50]], _RING + (13, -32), _RING + (60, 32)],
+    "(": [[[26, -62], [9, -34], [1, 0], [8, 36], [26, 62]]],
+    ")": [[[0, -62], [17, -34], [25, 0], [18, 36], [0, 62]]],
+    "$": [[[50, -30], [24, -38], [4, -24], [16, -4], [46, 8], [48, 30], [24, 40], [0, 30]],
+          [[28, -56], [26, 58]]],
+}  # fmt: skip
+
+
+def read(networks, drawn, **options):
+    """An array is a picture."""
+    drawn = Picture(drawn) if isinstance(drawn, np.ndarray) else drawn
+    return reading.read([drawn], networks, **options)
 
 
 def penned(text, seed=0, gap=22):
@@ -20,7 +46,7 @@ def penned(text, seed=0, gap=22):
             edge += 110
             continue
         if character in _SIGNS:
-            figure = [np.array(_SIGNS[character], float)]
+            figure = [np.array(stroke, float) for stroke in _SIGNS[character]]
         else:
             options = DIGITS[int(character)] if character.isdigit() else LETTERS[character]
             figure = write(rng, options[0], freedom=0.3)
@@ -46,6 +72,47 @@ def page_of(lines, height=44, pen=3, margin=60, gap=22):
         ]
         cv2.polylines(page, placed, False, 30, pen, cv2.LINE_AA)
     return page
+
+
+def write_on(page, text, left, middle, height=30, seed=0, pen=2, shade=30):
+    """Returns where the writing ends."""
+    placed = [stroke * height / 100 + (left, middle) for stroke in penned(text, seed)]
+    cv2.polylines(page, [np.int32(16 * s) for s in placed], False, shade, pen, cv2.LINE_AA, 4)
+    return np.concatenate(placed)[:, 0].max()
+
+
+def table_of(rows, level_rules=True, upright_rules=True, cell=(150, 58), margin=50, height=30):
+    """Handwritten numbers; a cell that starts with a letter is printed."""
+    (wide, tall), count = cell, len(rows[0])
+    right, bottom = margin + wide * count, margin + tall * len(rows)
+    page = np.full((bottom + margin, right + margin), 255, np.uint8)
+    for (row, column), text in np.ndenumerate(np.array(rows)):
+        left, middle = margin + wide * column + 16, margin + tall * row + tall // 2
+        if text[:1].isalpha():
+            word = typeset(text, 26)[22:-18, 24:-24]
+            page[middle - 19 : middle + 19, left : left + word.shape[1]] = word
+        elif text:
+            write_on(page, text, left, middle, height, row * count + column)
+    for y in range(margin, bottom + 1, tall) if level_rules else ():
+        cv2.line(page, (margin, y), (right, y), 60, 2)
+    for x in range(margin, right + 1, wide) if upright_rules else ():
+        cv2.line(page, (x, margin), (x, bottom), 60, 2)
+    return page
+
+
+def in_perspective(page):
+    page = np.pad(page, 40, constant_values=255)
+    corners = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]])
+    seen = np.float32([[0.08, 0.03], [0.9, 0], [1, 0.94], [0, 1]])
+    size = np.float32(page.shape[::-1])
+    matrix = cv2.getPerspectiveTransform(corners * size, seen * size)
+    return cv2.warpPerspective(page, matrix, page.shape[::-1], borderValue=255)
+
+
+def curved(page):
+    rows, columns = np.indices(page.shape, np.float32)
+    rows += 30 * (2 * columns / page.shape[1] - 1) ** 2 - 15
+    return cv2.remap(page, columns, rows, cv2.INTER_LINEAR, borderValue=255)
 
 
 def typeset(text, size=48):
@@ -90,7 +157,7 @@ def from_mnist_test(count, seed=0):
                 index = rng.integers(len(labels))
                 character, glyph = str(labels[index]), cv2.resize(images[index], (56, 56))
             else:
-                points = np.array(_SIGNS[character]) * 0.42 + (8, 28 + rng.integers(-2, 2))
+                points = np.array(_SIGNS[character][0]) * 0.42 + (8, 28 + rng.integers(-2, 2))
                 cv2.polylines(glyph, [np.int32(points)], False, 255, 4 + (character == "."))
             left, _, width, _ = cv2.boundingRect(glyph)
             top = 22 + rng.integers(-2, 3)

@@ -6,6 +6,7 @@ import json
 import resource
 import subprocess
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ from sqlalchemy import insert
 
 from inkdigit.errors import UserError
 from inkdigit.inputs import limits
-from inkdigit.page import components, layout
+from inkdigit.page import looks
+from inkdigit.page.maps import Map
 from inkdigit.settings import Settings
 from inkdigit.store import corrections, jobs, tables
 from inkdigit.web.tables import CHECK_BYTES
@@ -169,12 +171,12 @@ def test_stored_corrections(database, approved, most):
             corrections.add(connection, [numbered(most + 1)], approved)
 
 
-def test_the_marks_of_a_page():
-    def specks(count):
-        page = np.zeros((600, 1000), np.uint8)
-        page[::4, ::4].flat[:count] = 255
-        return components.marks_in(page)
+def test_the_pieces_of_writing_on_a_page():
+    def finding(count):
+        drawn = np.zeros((512, 512, len(Map)), np.float32)
+        drawn[::3, ::3, Map.BAND].flat[:count] = 1
+        return looks.at(np.zeros((1024, 1024), np.uint8), SimpleNamespace(run=lambda _: drawn), 1)
 
-    assert layout.find_lines(specks(limits.MARKS)) == []
-    with pytest.raises(UserError, match="20,000 separate marks"):
-        layout.find_lines(specks(limits.MARKS + 1))
+    assert len(finding(limits.MARKS).runs) == limits.MARKS
+    with pytest.raises(UserError, match="20,000 separate pieces"):
+        finding(limits.MARKS + 1)

@@ -1,6 +1,6 @@
 """From a drawing to its answer. The library, the web and the command line all come through here."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 import msgspec
@@ -20,8 +20,6 @@ from inkdigit.networks.catalogue import default_network, digit_network
 from inkdigit.networks.network import Network
 from inkdigit.page import formats, reading, results
 from inkdigit.page.results import Reading
-
-_STATUSES = ("blank", "no_number", "ok", "uncertain")  # a document has the last of its pages'
 
 
 class Inside(msgspec.Struct):
@@ -72,20 +70,6 @@ def reader(
         return found
 
     return read
-
-
-def joined(pages: Iterable[Reading]) -> Reading:
-    """The reading of a document whose pages were read one by one."""
-    whole = Reading("blank", "", [], [], [], [], [])
-    for page in pages:
-        whole.status = max(whole.status, page.status, key=_STATUSES.index)
-        whole.lines += page.lines
-        whole.numbers += page.numbers
-        whole.unread += page.unread
-        whole.pages += page.pages
-        whole.tables += page.tables
-    whole.text = "\n".join(line.text for line in whole.lines)
-    return whole
 
 
 def predictor(

@@ -1,4 +1,4 @@
-"""Prints RapidOCR's CPU seconds for each file in a folder. Only "photos" need detection."""
+"""Prints RapidOCR's CPU seconds for each file in a folder. Only "pages…" need detection."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ folder = Path(sys.argv[1])
 files = sorted(folder.iterdir())
 # One thread, since idle threads spin and would count against it.
 engine = RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
-options = {"use_det": folder.name == "photos", "use_cls": False}
+options = {"use_det": folder.name.startswith("pages"), "use_cls": False}
 engine(files[0], **options)
 began = time.process_time()
 for file in files:

@@ -1,8 +1,11 @@
 import json
+import subprocess
 
+import numpy as np
 import pages
 import pytest
 from drawings import ONE, SEVEN, as_json, cover, file_of, paint
+from servers import INKDIGIT, environment_of, wait_until
 
 
 @pytest.fixture
@@ -95,3 +98,16 @@ def test_wrong_values_are_one_line(inkdigit):
         "Error: learning_rate:"
     )
     assert inkdigit("train", "resnet", status=1).stderr.startswith("Error: model: choose one of")
+
+
+def test_an_interrupted_training_carries_on(inkdigit, settings, tmp_path):
+    words = ["train", "feedforward", "--recipe", "paper", "--epochs", "8", "--out", "new"]
+    with subprocess.Popen([INKDIGIT, *words], env=environment_of(settings), cwd=tmp_path) as first:
+        (checkpoint,) = wait_until(lambda: list(tmp_path.glob("new/*.checkpoint")))
+        first.kill()
+    with np.load(checkpoint) as state:
+        done = json.loads(state["curve"].item())
+    assert "Carrying on" in inkdigit(*words).stderr
+    curve = json.loads((tmp_path / "new" / "feedforward.json").read_text())["curve"]
+    assert (len(curve), curve[: len(done)]) == (8, done)
+    assert not checkpoint.exists()

@@ -5,8 +5,9 @@ from pages import penned
 
 from inkdigit.digit import digits, from_strokes
 from inkdigit.digit.relevance import relevance
-from inkdigit.evaluation import measuring
+from inkdigit.evaluation import digits as measuring
 from inkdigit.networks.catalogue import digit_models
+from inkdigit.training import digit_data
 from inkdigit.training.handwriting.doodles import doodle
 from inkdigit.training.scoring import describe
 
@@ -17,9 +18,9 @@ def status(networks, drawn, model="deepcnn"):
 
 @pytest.mark.parametrize("model", digit_models())
 def test_the_record_tells_the_truth(networks, model):
-    measured = describe(networks[model])
+    measured = describe(networks[model], networks)
     for part in ("validation", "test"):
-        assert measured[part] == pytest.approx(networks[model].record[part], abs=0.006)
+        assert measured[part] == pytest.approx(networks[model].record[part], abs=0.001)
 
 
 @pytest.mark.parametrize("model", digit_models())
@@ -33,11 +34,21 @@ def test_doodles_are_refused(networks):
     assert np.mean([status(networks, doodle(rng)) == "not_a_digit" for _ in range(400)]) > 0.95
 
 
-def test_confidence_is_calibrated(networks, tmp_path):
-    report = measuring.of_digits(
-        measuring.mnist_samples(3000, False), networks, None, 0.5, tmp_path
-    )
-    assert report["calibration_error"] < 0.01
+def test_confidence_is_calibrated(networks):
+    """On noisy digits, where there are enough mistakes for false certainty to show."""
+    forms, labels = digit_data.test_slices()["noise"]
+    chances = networks["deepcnn"].run_each(forms)[:, :10]
+    confidences, right = chances.max(axis=1) / chances.sum(axis=1), chances.argmax(axis=1) == labels
+    of_always_sure = measuring.calibration_error(np.ones(len(right)), right)
+    assert measuring.calibration_error(confidences, right) < of_always_sure / 2
+    assert np.mean(confidences[~right] < 0.9) > 0.6
+
+
+def test_digits_accepted_is_not_scored_where_its_threshold_was_set():
+    calibrated_on = digit_data.validation_slices()
+    seen = {form.tobytes() for name in ("mnist", "styles") for form in calibrated_on[name].images}
+    scored = digit_data.uncalibrated_digits().images
+    assert np.mean([form.tobytes() in seen for form in scored]) < 0.005
 
 
 def test_calibration_error_is_the_weighted_gap():

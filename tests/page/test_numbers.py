@@ -2,25 +2,29 @@ import cv2
 import numpy as np
 import pages
 import pytest
+from drawings import file_of
 from hypothesis import given
 from hypothesis import strategies as st
+from pages import read
 
-from inkdigit.inputs.files import Picture
-from inkdigit.page import formats, numbers, strips
+from inkdigit.inputs import files
 from inkdigit.training.handwriting.doodles import doodle
+from inkdigit.training.handwriting.printed import seven_segment
 
 LINES = ["100084", "3.14", "-27,5", "9 6"]
 
 
 def text_of(networks, page):
-    return numbers.read(Picture(page), networks).text
+    return read(networks, page).text
 
 
 @pytest.mark.parametrize(
-    "text", ["10", "007", "3.14", "-5", "1,024.50", "12 345", "0123456789" * 4]
+    "text",
+    "10 007 3.14 .25 -5 1,024.50 12/03 9/11/24 11:58 3/4 75% (42) 7+5=12 96÷8=12 (3+4)×6".split()
+    + ["12 345", "0123456789" * 4],
 )
 def test_strokes(networks, text):
-    assert numbers.read(pages.penned(text), networks).text == text
+    assert read(networks, pages.penned(text)).text == text
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,8 @@ def test_strokes(networks, text):
         lambda page: pages.tilted(page, -14),
         lambda page: cv2.resize(page, None, fx=7, fy=7),
         lambda page: cv2.resize(page, None, fx=0.45, fy=0.45, interpolation=cv2.INTER_AREA),
+        lambda page: pages.tilted(page, 35),
+        pages.in_perspective,
         pages.squared,
         pages.photographed,
         lambda page: pages.photographed(pages.tilted(pages.squared(page), 7)),
@@ -43,14 +49,78 @@ def test_strokes(networks, text):
         "tilted down",
         "huge",
         "tiny",
+        "steep",
+        "perspective",
         "squared",
         "photo",
         "all",
     ],
 )
 def test_lines_come_in_reading_order(networks, treat):
-    read = text_of(networks, treat(pages.page_of(LINES)))
-    assert read.replace(" ", "") == "\n".join(LINES).replace(" ", "")
+    text = text_of(networks, treat(pages.page_of(LINES)))
+    assert text.replace(" ", "") == "\n".join(LINES).replace(" ", "")
+
+
+@pytest.mark.parametrize(("written", "wanted"), [("3·96", "3.96"), ("-$42.50", "-42.50")])
+def test_signs_that_are_given_in_another_form(networks, written, wanted):
+    assert text_of(networks, pages.page_of([written])) == wanted
+
+
+def test_raised_cents_follow_a_point(networks):
+    page = np.full((160, 300), 255, np.uint8)
+    pages.write_on(page, "75", pages.write_on(page, "38", 50, 80, 50) + 10, 64, 26)
+    assert text_of(networks, page) == "38.75"
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_page_is_read_any_way_up(networks, quarters):
+    lines = ["4275", "38214", "5730"]
+    found = read(networks, np.rot90(pages.page_of(lines), quarters).copy())
+    assert (found.text.split(), found.pages[0].turn) == (lines, 90 * quarters)
+
+
+@pytest.mark.parametrize("text", ["6", "9", "69", "906"])
+def test_what_reads_both_ways_up_is_read_as_sent(networks, text):
+    assert text_of(networks, pages.page_of([text])) == text
+
+
+@pytest.mark.parametrize(("shape", "height"), [((3508, 2480), 24), ((26_000, 600), 40)])
+def test_small_writing_on_a_large_page(networks, shape, height):
+    page, texts = np.full(shape, 255, np.uint8), ["4275", "38.21", "5730"]
+    for index, text in enumerate(texts):
+        pages.write_on(page, text, 200, shape[0] * (0.1 + 0.4 * index), height, index)
+    assert read(networks, files.decode(file_of(page))).text.split() == texts
+
+
+def test_small_numbers_are_kept_beside_large_ones(networks):
+    page = np.full((700, 900), 255, np.uint8)
+    pages.write_on(page, "582", 80, 220, 220, pen=9)
+    pages.write_on(page, "3047", 100, 560, 26)
+    assert text_of(networks, page) == "582\n3047"
+
+
+def test_a_faint_last_digit_is_kept(networks):
+    page = np.full((160, 400), 255, np.uint8)
+    pages.write_on(page, "4", pages.write_on(page, "2583", 50, 80, 44) + 10, 80, 44, shade=175)
+    assert text_of(networks, page) == "25834"
+
+
+def test_the_ticks_of_a_comb_are_no_commas(networks):
+    page = np.full((160, 520), 255, np.uint8)
+    for index, digit in enumerate("6408523"):
+        pages.write_on(page, digit, 52 + 48 * index, 76, 40, index)
+    page[104:106, 40:474] = 40
+    page[88:106, 40:480:48] = page[88:106, 41:480:48] = 40
+    assert text_of(networks, page) == "6408523"
+
+
+def test_a_display_is_right_or_uncertain(networks):
+    rng = np.random.default_rng(1)
+    left, right = (np.hstack([seven_segment(rng, d)[:, 8:-8] for d in p]) for p in ((2, 3), (5, 8)))
+    colon = np.zeros((90, 16), np.uint8)
+    colon[32:38, 4:10] = colon[54:60, 4:10] = 255
+    found = read(networks, np.pad(np.hstack((left, colon, right)), 20))
+    assert found.text == "23:58" or found.status == "uncertain"
 
 
 def test_touching_digits(networks):
@@ -94,7 +164,7 @@ ORNAMENTS = {
 def test_what_is_drawn_around_a_number_is_left_out(networks, text, ornament):
     drawn = pages.penned(text)
     drawn += [np.array(s, float) for s in ORNAMENTS[ornament](np.concatenate(drawn)[:, 0].max())]
-    assert numbers.read(drawn, networks).text == text
+    assert read(networks, drawn).text == text
     page = np.full((400, 700), 255, np.uint8)
     cv2.polylines(page, [np.int32(0.44 * s + 200) for s in drawn], False, 30, 3, cv2.LINE_AA)
     assert text_of(networks, pages.photographed(page)) == text
@@ -108,23 +178,13 @@ def test_the_line_that_a_number_stands_on_is_no_minus_sign(networks, text):
     assert text_of(networks, page) == text
 
 
-def test_a_stick_at_the_rim_counts_only_in_a_column(networks):
-    page = np.full((400, 900), 255, np.uint8)
-    cv2.line(page, (32, 40), (30, 86), 30, 3, cv2.LINE_AA)
-    number = pages.page_of(["2058"], margin=0)
-    for left, wanted in ((20, "1\n2058"), (400, "2058")):
-        placed = page.copy()
-        placed[200 : 200 + len(number), left : left + number.shape[1]] = number
-        assert text_of(networks, placed) == wanted
-
-
 def test_a_large_sketch_does_not_swallow_the_number_beside_it(networks):
     star = [
         np.array(
             [(-330, 170), (-230, -190), (-130, 170), (-400, -50), (-60, -50), (-330, 170)], float
         )
     ]
-    assert numbers.read(star + pages.penned("2058"), networks).text == "2058"
+    assert read(networks, star + pages.penned("2058")).text == "2058"
 
 
 def test_strokes_show_a_digit_that_overlaps_its_neighbour(networks):
@@ -132,14 +192,14 @@ def test_strokes_show_a_digit_that_overlaps_its_neighbour(networks):
     edge = np.concatenate(drawn)[:, 0].max()
     one = np.array([(edge - 6, -50), (edge - 8, 50)])
     rest = [stroke + (edge + 20, 0) for stroke in pages.penned("7")]
-    assert numbers.read([*drawn, one, *rest], networks).text == "25817"
+    assert read(networks, [*drawn, one, *rest]).text == "25817"
 
 
 def test_a_page_of_five_hundred_digits(networks):
     lines = ["".join(map(str, row)) for row in np.random.default_rng(0).integers(10, size=(20, 25))]
-    read = text_of(networks, pages.page_of(lines)).replace(" ", "").split("\n")
-    assert len(read) == 20
-    assert sum(got == wanted for got, wanted in zip(read, lines, strict=True)) >= 18
+    texts = text_of(networks, pages.page_of(lines)).replace(" ", "").split("\n")
+    assert len(texts) == 20
+    assert sum(got == wanted for got, wanted in zip(texts, lines, strict=True)) >= 18
 
 
 @pytest.mark.parametrize(
@@ -152,10 +212,7 @@ def test_print_is_read_and_words_are_not(networks, printed, wanted):
 
 def test_doodles_are_no_numbers(networks):
     rng = np.random.default_rng(5)
-    assert (
-        np.mean([numbers.read(doodle(rng), networks).status == "no_number" for _ in range(150)])
-        > 0.9
-    )
+    assert np.mean([read(networks, doodle(rng)).status == "no_number" for _ in range(150)]) > 0.9
 
 
 def test_signs_are_kept_among_real_digits(networks):
@@ -168,7 +225,7 @@ def test_signs_are_kept_among_real_digits(networks):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_empty_paper_says_so(networks, seed):
-    assert numbers.read([], networks).status == "blank"
+    assert read(networks, []).status == "blank"
     assert (
         text_of(
             networks, pages.photographed(pages.squared(np.full((500, 700), 255, np.uint8)), seed)
@@ -185,40 +242,18 @@ def test_a_solid_bar_is_no_row_of_zeros(networks):
 
 def test_boxes_are_in_the_input_s_coordinates(networks):
     strokes = [stroke * 0.01 + (7, -3) for stroke in pages.penned("27")]
-    (line,) = numbers.read(strokes, networks).lines
+    (line,) = read(networks, strokes).lines
     for character, stroke in zip(line.characters, strokes, strict=True):
         assert character.box == pytest.approx(
             [*stroke.min(axis=0), *np.ptp(stroke, axis=0)], abs=0.12
         )
 
 
-@pytest.mark.parametrize(
-    ("kind", "text", "problem"),
-    [
-        (6, "100084", None),
-        ("postal", "10008", "not 6 digits"),
-        ("card", "4000 0000 0000 0002", None),
-        ("card", "4000 0000 0000 0003", "wrong check digit"),
-        ("cn_id", "99999920000101002X", None),
-        ("cn_id", "999999200001010023", "wrong check character"),
-    ],
-)
-def test_a_format_judges_and_never_changes(networks, kind, text, problem):
-    (line,) = numbers.read(pages.penned(text), networks, formats.parse(kind)).lines
-    assert (line.text, line.valid, line.problem) == (text, not problem, problem)
-    if problem:
-        assert line.characters[line.doubtful[0]].confidence == min(
-            c.confidence for c in line.characters
-        )
-
-
-@given(st.lists(st.tuples(st.sampled_from(strips.ALPHABET), st.floats(8, 40)), max_size=12))
-def test_the_taught_answer_decodes_to_its_text(steps):
-    columns = 4 + np.cumsum([step for _, step in steps])
-    characters = [(text, column) for (text, _), column in zip(steps, columns, strict=True)]
-    bumps, _ = strips.decode(strips.encode(characters, 512))
-    assert [bump.text for bump in bumps] == [text for text, _ in steps]
-    assert [bump.column for bump in bumps] == pytest.approx(columns, abs=1)
+def test_a_picture_s_boxes_are_those_before_it_was_turned(networks):
+    page = np.full((500, 900), 255, np.uint8)
+    right = pages.write_on(page, "27453", 100, 120, 50)
+    (number,) = read(networks, np.rot90(page).copy()).numbers
+    assert number.box == pytest.approx([95, 900 - right, 50, right - 100], abs=12)
 
 
 @given(
@@ -228,10 +263,18 @@ def test_the_taught_answer_decodes_to_its_text(steps):
     )
 )
 def test_any_strokes_give_a_consistent_reading(networks, drawn):
-    reading = numbers.read([np.array(stroke) for stroke in drawn], networks)
-    assert bool(reading.lines) == (reading.status in ("ok", "uncertain"))
-    for line in reading.lines:
-        assert line.text.replace(" ", "") == "".join(
-            character.text for character in line.characters
-        )
+    found = read(networks, [np.array(stroke) for stroke in drawn])
+    assert bool(found.lines) == (found.status in ("ok", "uncertain"))
+    assert (found.status == "blank") == (not drawn)
+    assert found.text.split() == [number.text for number in found.numbers]
+    for line in found.lines:
+        assert line.text.replace(" ", "") == "".join(each.text for each in line.characters)
         assert 0 <= line.confidence <= 1
+
+
+@given(st.integers(1, 90), st.integers(1, 90), st.integers(0, 2**32), st.sampled_from([2, 256]))
+def test_any_picture_is_read_and_noise_is_never_ok(networks, rows, columns, seed, levels):
+    noise = np.random.default_rng(seed).integers(levels, size=(rows, columns)) * 255 // (levels - 1)
+    found = read(networks, noise.astype(np.uint8))
+    assert (found.pages[0].width, found.pages[0].height) == (columns, rows)
+    assert found.status != "ok"

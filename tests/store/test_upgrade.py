@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,19 +16,6 @@ from inkdigit.store.live import UNKNOWN_VERSION, stored_networks
 
 DUMP = Path(__file__).with_name("made_by_0.1.0.sql")
 PAGE_NETWORKS = ("linereader", "inkfinder")
-
-
-@pytest.fixture(autouse=True)
-def new_kinds(monkeypatch):
-    load = Weights.load
-
-    def renamed(name):
-        weights = load(name)
-        task = weights.record["task"] + (" anew" if name in PAGE_NETWORKS else "")
-        return replace(weights, record=weights.record | {"task": task})
-
-    monkeypatch.setattr(Weights, "load", renamed)
-    monkeypatch.setattr(versions, "shipped_record", lambda name: renamed(name).record)
 
 
 def write_old_database(file):

@@ -13,7 +13,6 @@ from inkdigit.settings import Settings
 from inkdigit.store import database
 from inkdigit.store import jobs
 from inkdigit.store import versions
-from inkdigit.training import digit_data
 from inkdigit.networks.weights import Weights
 from inkdigit.worker import publishing
 
@@ -21,7 +20,7 @@ module = {"make_live": versions, "finish": jobs}[sys.argv[1]]
 step = getattr(module, sys.argv[1])
 setattr(module, sys.argv[1], lambda *a, **k: (step(*a, **k), os.kill(os.getpid(), 9)))
 store = database.Database(Settings.from_environment())
-publishing.publish(store, Weights.load("feedforward"), digit_data.stack([], []), jobs.Claim(1, 1))
+publishing.publish(store, Weights.load("feedforward"), jobs.Claim(1, 1))
 """
 
 

@@ -6,10 +6,7 @@ from hypothesis import strategies as st
 
 from inkdigit.networks.weights import Weights
 from inkdigit.store import jobs, versions
-from inkdigit.training import digit_data
 from inkdigit.worker import gate, publishing
-
-NONE_HELD_OUT = digit_data.stack([], [])
 
 
 @given(st.lists(st.floats(-0.004, 0.001), max_size=30))
@@ -24,7 +21,7 @@ def test_small_losses_cannot_add_up(steps):
 
 def test_a_weaker_network_stays_listed_with_the_reason(database):
     weaker = replace(Weights.load("feedforward"), model="bpcnn")
-    outcome = publishing.publish(database, weaker, NONE_HELD_OUT)
+    outcome = publishing.publish(database, weaker)
     assert (outcome["version"], outcome["promoted"]) == (2, False)
     assert outcome["reason"].startswith("On mnist it scores")
     with database.reading() as connection:
@@ -35,7 +32,7 @@ def test_a_weaker_network_stays_listed_with_the_reason(database):
 def test_an_equal_network_goes_live_unless_it_was_imported(database, imported):
     shipped = Weights.load("feedforward")
     outcome = publishing.publish(
-        database, replace(shipped, record=shipped.record | {"imported": imported}), NONE_HELD_OUT
+        database, replace(shipped, record=shipped.record | {"imported": imported})
     )
     assert outcome["promoted"] is not imported
 
@@ -44,6 +41,6 @@ def test_a_cancelled_job_publishes_nothing(database):
     with database.writing() as connection:
         claim = jobs.claim(connection, jobs.create(connection, "feedforward", {}, None))
         jobs.cancel(connection, claim.job)
-    publishing.publish(database, Weights.load("feedforward"), NONE_HELD_OUT, claim)
+    publishing.publish(database, Weights.load("feedforward"), claim)
     with database.reading() as connection:
         assert len(versions.listing(connection, "feedforward", None, 9)) == 1

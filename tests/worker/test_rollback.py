@@ -4,7 +4,6 @@ import pytest
 
 from inkdigit.networks.weights import Weights
 from inkdigit.store import jobs, versions
-from inkdigit.training import digit_data
 from inkdigit.worker import publishing
 
 MODEL = "feedforward"
@@ -21,7 +20,7 @@ def test_a_training_never_undoes_a_rollback_made_while_it_ran(database, as_job):
             if rolled_back:
                 versions.promote(connection, MODEL, 1)
         origin = {"claim": claim} if as_job else {"began": began}
-        outcome = publishing.publish(database, weights, digit_data.stack([], []), **origin)
+        outcome = publishing.publish(database, weights, **origin)
         with database.reading() as connection:
             return versions.live_numbers(connection)[MODEL], outcome["reason"]
 

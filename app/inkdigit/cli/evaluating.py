@@ -11,7 +11,6 @@ from inkdigit.cli.common import (
     FOLDER,
     live_networks,
     model_option,
-    threshold_option,
     with_progress,
 )
 
@@ -27,7 +26,13 @@ from inkdigit.cli.common import (
 )
 @click.option("--noise", is_flag=True, help="Add the paper's three noises to MNIST.")
 @model_option
-@threshold_option
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    help="The least confidence that is ok.  [default: that of predict, or of read]",
+)
+@click.option("--digits-only", is_flag=True, help="For labels that leave out points and signs.")
+@click.option("--stages", is_flag=True, help="Draw each stage over the pages that are misread.")
 @click.option("--out", type=FOLDER, default="evaluation", help="The folder for the figures.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def evaluate(
@@ -35,30 +40,42 @@ def evaluate(
     first: int | None,
     noise: bool,
     model: str | None,
-    threshold: float,
+    threshold: float | None,
+    digits_only: bool,
+    stages: bool,
     out: Path,
     as_json: bool,
 ) -> None:
-    """Measure a network on labelled samples or on MNIST.
+    """Measure the networks on labelled samples or on MNIST.
 
-    SOURCE is a JSON Lines file, or a folder or ZIP of pictures in folders named after their
-    label. If any label is longer than one digit, all samples are read as whole numbers.
+    SOURCE is a JSON Lines file, a folder or ZIP of pictures in folders named after their label,
+    or a folder of pages with a labels.json. If any label is longer than one digit, all samples
+    are read as whole numbers.
     """
-    from inkdigit.evaluation import measuring
+    from inkdigit import extras
+    from inkdigit.digit.digits import DEFAULT_THRESHOLD
+    from inkdigit.evaluation import pages
     from inkdigit.inputs import samples
 
     if source and (first or noise):
         raise click.UsageError("--mnist and --noise take the place of SOURCE.")
     networks = live_networks()
-    if source and any(len(sample.label or "") > 1 for sample in samples.read_path(source)):
-        report = measuring.of_numbers(
-            with_progress(samples.read_path(source), None, "Reading"), networks
-        )
+    if source and (
+        (source / pages.LABELS).is_file()
+        or any(sample.is_number for sample in samples.read_path(source, lambda *_: None))
+    ):
+        cases = with_progress(pages.cases_in(source), None, "Reading")
+        pictures = out if stages else None
+        report = pages.measure(cases, networks, model, threshold, digits_only, pictures)
+    elif digits_only or stages:
+        raise click.UsageError("--digits-only and --stages are for whole numbers and pages.")
     else:
-        found = samples.read_path(source) if source else measuring.mnist_samples(first, noise)
-        report = measuring.of_digits(
-            with_progress(found, first, "Reading"), networks, model, threshold, out
-        )
+        extras.require("train", "Measuring single digits")
+        from inkdigit.evaluation import digits
+
+        found = samples.read_path(source) if source else digits.mnist_samples(first, noise)
+        least = DEFAULT_THRESHOLD if threshold is None else threshold
+        report = digits.measure(with_progress(found, first, "Reading"), networks, model, least, out)
     click.echo(json.dumps(report) if as_json else _as_text(report))
 
 

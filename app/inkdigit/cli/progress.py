@@ -1,4 +1,7 @@
-"""The progress bar of `inkdigit train`."""
+"""The progress bar and the checkpoints of `inkdigit train`."""
+
+from collections.abc import Callable
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
@@ -11,7 +14,8 @@ _REPORTS = 20
 class TrainingBar(Watcher):
     """Also prints a line with the loss every 5%, which is all that a log file gets."""
 
-    def __init__(self, description: str):
+    def __init__(self, description: str, checkpoint: Path):
+        self._checkpoint = checkpoint
         self._bar = Progress(console=Console(stderr=True), transient=True)
         self._task = self._bar.add_task(description, total=1)
         self._reported = 0
@@ -25,6 +29,11 @@ class TrainingBar(Watcher):
 
     def progress(self, share: float, curve: list[Point]) -> None:
         self._bar.update(self._task, completed=share)
+
+    def checkpoint(self, state: Callable[[], bytes]) -> None:
+        draft = self._checkpoint.with_suffix(".draft")
+        draft.write_bytes(state())
+        draft.replace(self._checkpoint)
 
     def epoch_done(self, share: float, point: Point) -> None:
         if int(share * _REPORTS) > self._reported:

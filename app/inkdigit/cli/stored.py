@@ -79,10 +79,7 @@ def import_mat(w12: Path, w23: Path) -> None:
     from inkdigit.worker import publishing
 
     database = store()
-    _, held_out = publishing.approved_corrections(database)
-    click.echo(
-        describe_outcome(publishing.publish(database, run.from_blog_matrices(*matrices), held_out))
-    )
+    click.echo(describe_outcome(publishing.publish(database, run.from_blog_matrices(*matrices))))
 
 
 @click.group()

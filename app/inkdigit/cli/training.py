@@ -8,6 +8,8 @@ import click
 
 from inkdigit.cli.common import EXISTING, FOLDER, load_tensorflow, store
 
+_EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
 
 @click.command()
 @click.argument("model")
@@ -24,7 +26,16 @@ from inkdigit.cli.common import EXISTING, FOLDER, load_tensorflow, store
     "--from-version", type=int, help="Continue from this version.  [default: live, for fine-tune]"
 )
 @click.option(
-    "--samples", "sources", type=EXISTING, multiple=True, help="Labelled samples to train on too."
+    "--from-folder",
+    type=_EXISTING_FOLDER,
+    help="Continue from the weights that an earlier run of yours wrote there.",
+)
+@click.option("--samples", type=EXISTING, multiple=True, help="Labelled samples to train on too.")
+@click.option(
+    "--sources", type=_EXISTING_FOLDER, help="Public sets and typefaces, for the page networks."
+)
+@click.option(
+    "--bfloat16", is_flag=True, default=None, help="Faster on a processor that has bfloat16."
 )
 @click.option(
     "--out", type=FOLDER, help="Where to write the weights.  [default: trained/ in the data folder]"
@@ -38,46 +49,60 @@ def train(
     model: str,
     name: str,
     from_version: int | None,
-    sources: tuple[Path, ...],
+    from_folder: Path | None,
+    samples: tuple[Path, ...],
+    sources: Path | None,
     out: Path | None,
     register: bool,
     **changes: Any,
 ) -> None:
-    """Train MODEL: feedforward, bpcnn, deepcnn, linereader or inkfinder."""
+    """Train MODEL: feedforward, bpcnn, deepcnn, linereader or inkfinder.
+
+    After an interruption, the same command carries on from the last finished epoch.
+    """
     from inkdigit.settings import Settings
     from inkdigit.training import recipes
 
+    if from_version and from_folder:
+        raise click.UsageError("Give either --from-version or --from-folder.")
     recipe = recipes.build(model, name, changes)
     out = out or Settings.from_environment().writable_folder() / "trained"
     out.mkdir(parents=True, exist_ok=True)
     load_tensorflow()
 
-    from dataclasses import replace
-
     from inkdigit.cli.progress import TrainingBar
-    from inkdigit.inputs import mnist
+    from inkdigit.networks.weights import Weights, digest
     from inkdigit.store import versions
-    from inkdigit.training import digit_data, run
-    from inkdigit.worker import publishing
+    from inkdigit.training import material
+    from inkdigit.worker import publishing, training
 
-    began, parent, extra = time.time(), None, digit_data.from_files(sources)
-    if from_version or recipe.name == recipes.FINE_TUNE:
-        with store().reading() as connection:
-            from_version = from_version or versions.live_numbers(connection)[model]
-            parent = versions.load(connection, model, from_version)
-    if register:
-        approved, held_out = publishing.approved_corrections(store())
-        extra = mnist.join(extra, approved)
-    with TrainingBar(model) as bar:
-        weights = run.train(model, recipe, parent, extra, bar)
-    weights = replace(weights, record=weights.record | {"parent": from_version})
+    began, lessons = time.time(), material.from_files(model, samples, sources)
+    continues_live = recipe.name == recipes.FINE_TUNE and not (from_version or from_folder)
+    database = store() if register or from_version or continues_live else None
+    if database and continues_live:
+        with database.reading() as connection:
+            from_version = versions.live_numbers(connection)[model]
+    if database and register:
+        lessons = lessons.plus(training.approved(database, model, held_out=False))
+    start = Weights.load(model, from_folder) if from_folder else None
+    # The name tells runs apart, so that only the very same one is carried on.
+    run = repr((recipe, from_version, start and digest(start.keras), samples, sources, register))
+    checkpoint = out / f"{model}-{digest(run.encode())[:12]}.checkpoint"
+    state = checkpoint.read_bytes() if checkpoint.exists() else None
+    if state:
+        click.echo(f"Carrying on from {checkpoint}", err=True)
+    with TrainingBar(model, checkpoint) as bar:
+        weights = training.train(
+            database, model, recipe, start or from_version, lessons, bar, state
+        )
     weights.save(out)
+    checkpoint.unlink(missing_ok=True)
     for part in ("validation", "test"):
         for key, score in weights.record.get(part, {}).items():
             click.echo(f"{part:12}{key:18}{score:.2%}")
     click.echo(f"Written to {out}")
     if register:
-        click.echo(describe_outcome(publishing.publish(store(), weights, held_out, began=began)))
+        click.echo(describe_outcome(publishing.publish(store(), weights, began=began)))
 
 
 def describe_outcome(outcome: dict[str, Any]) -> str:

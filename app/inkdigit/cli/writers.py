@@ -8,12 +8,12 @@ from typing import BinaryIO
 
 import msgspec
 
-from inkdigit import answering
 from inkdigit.cli.batch import Result
 from inkdigit.cli.common import printable
 from inkdigit.errors import UserError
 from inkdigit.export import delimited
 from inkdigit.export.contents import Contents, Failure
+from inkdigit.page.reading import joined
 from inkdigit.page.results import Page, Reading
 
 _CSV_COLUMNS = ("file", "line", "text", "confidence", "status", "valid", "problem")
@@ -80,7 +80,7 @@ class JsonLines(Writer):
         whole: dict[str, object] = {"file": last.file}
         if any(page.reading for page in pages):
             failed = Reading("uncertain", "", [], [], [], [Page(0, 0, 0)], [])
-            whole |= msgspec.to_builtins(answering.joined(page.reading or failed for page in pages))
+            whole |= msgspec.to_builtins(joined(page.reading or failed for page in pages))
         self._write(json.dumps(whole | (errors[0].as_json() if errors else {})) + "\n")
 
 

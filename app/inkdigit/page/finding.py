@@ -1,114 +1,157 @@
-"""Which pixels of a sheet are writing: the finder's opinion, made consistent mark by mark."""
+"""Finds the writing on a page, whatever its size and whichever way up it lies."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from inkdigit.digit.contrast import FAINTEST_INK
-from inkdigit.digit.normal_form import disc
 from inkdigit.networks.network import Network
-from inkdigit.page.clutter import clutter_among
-from inkdigit.page.components import Groups, at_edges, marks_in, weighted_median
-from inkdigit.page.ornaments import is_ring
+from inkdigit.page import looks
+from inkdigit.page.geometry import Run, bounds_of, inverted
+from inkdigit.page.looks import Look
+from inkdigit.page.maps import CELL, Map
 
-_STEP = 16  # the finder's coarsest stride
-_PARTLY_WRITING, _MOSTLY_WRITING, _ALL_WRITING = 0.15 * 255, 0.6 * 255, 0.995 * 255
-PAGE_SIDE = 200  # a smaller picture is a field, cut out close to its writing
-
-
-def find_writing(dark: np.ndarray, finder: Network) -> tuple[Groups, float]:
-    """The marks of the writing, and its height, or 0 if there is none."""
-    found, size = _opinion(dark, finder), None
-    if not cv2.hasNonZero(found):
-        return marks_in(found), 0
-    strong = cv2.compare(dark, 0.7 * cv2.mean(dark, found)[0], cv2.CMP_GT)
-    if cv2.mean(found, strong)[0] < _ALL_WRITING:
-        size = _complete_marks(strong, found)
-    marks = _of_one_pen(dark, found)
-    if size is None and len(marks.sizes):
-        heights = [bottom - top + 1 for _, top, _, bottom in marks.boxes()]
-        size = weighted_median(heights, marks.sizes.tolist())
-    return marks, size or 0
+BEST_HEIGHT = 17  # pixels, at which the finder sees writing best
+_SURVEYED_PIXELS = 700_000
+_SURVEYED_SIDE = 400  # a till roll is not reduced to a thread
+_MOST_PIXELS = 12_000_000
+_STEP = 3  # between the scales of two looks, each of which knows sizes over a wider range
+_TALLEST = 52
+_LEAST_TURN = math.radians(7)  # the finder and the cropper take less in their stride
+_SURE = 0.78  # a look at an unsuitable scale sees more ghosts
+_NEAR = 1.3  # heights; across a smaller gap it is the reader who decides whether a number ends
 
 
-def _opinion(dark: np.ndarray, finder: Network) -> np.ndarray:
-    height, width = dark.shape
-    peak = cv2.minMaxLoc(dark)[1]
-    if peak < FAINTEST_INK:
-        return np.zeros_like(dark)
-    boosted = cv2.convertScaleAbs(dark, alpha=min(max(200 / peak, 1), 2.5))
-    # Mirrored margins continue the paper's pattern; an abrupt edge would look like a stroke.
-    padded = cv2.copyMakeBorder(boosted, 0, -height % _STEP, 0, -width % _STEP, cv2.BORDER_REFLECT)
-    chances = cv2.resize(cv2.convertScaleAbs(finder.run(padded), alpha=255), padded.shape[::-1])
-    return cv2.compare(chances[:height, :width], 100, cv2.CMP_GT)
+class Survey(NamedTuple):
+    """What looks at several scales agree on, in the picture's coordinates."""
+
+    looks: list[Look]
+    runs: list[Run]
+    height: float  # of the usual writing
+    axis: np.ndarray  # the mean of the runs' axes
+    amount: float  # of writing, in heights
 
 
-def _complete_marks(strong: np.ndarray, found: np.ndarray) -> float:
-    """Adds to `found` the marks of `strong` that it has in part, and returns their usual height.
+def survey(grey: np.ndarray, finder: Network) -> Survey:
+    scale = max(math.sqrt(_SURVEYED_PIXELS / grey.size), _SURVEYED_SIDE / min(grey.shape))
+    scales = [min(scale, 1)]
+    while min(grey.shape) * scales[-1] > 1.2 * _TALLEST:
+        scales.append(scales[-1] / _STEP)
+    found = _agreed([looks.at(grey, finder, each) for each in scales])
+    if scale < 1 and found.height * scale < 8:  # writing may be too small to have been seen
+        found = _agreed([looks.at(grey, finder, min(2.2 * scale, 1)), *found.looks])
+    return found
 
-    Up close, the finder takes a long straight stroke for ruling.
-    """
-    marks = marks_in(strong)
-    boxes = marks.boxes()
-    votes = list(zip(marks.means(found), at_edges(boxes, strong.shape), strict=True))
-    # Ruling and the table run out of the picture; a large digit that was half found does not.
-    weights = [
-        share * area * (0.01 * (share > _MOSTLY_WRITING) if at_edge else 1)
-        for (share, at_edge), area in zip(votes, marks.sizes.tolist(), strict=True)
+
+def upright(grey: np.ndarray, finder: Network, surveyed: Survey, turn: float) -> Look:
+    """The page at the size that suits its usual writing, with larger and smaller writing added."""
+    if not surveyed.runs:
+        return surveyed.looks[0]
+    nearest_quarter = round(turn / (math.pi / 2)) * math.pi / 2
+    turn = nearest_quarter if abs(turn - nearest_quarter) < _LEAST_TURN else turn
+    cos, sin, (rows, columns) = abs(math.cos(turn)), abs(math.sin(turn)), grey.shape
+    area = (rows * cos + columns * sin) * (rows * sin + columns * cos)
+    scale = min(BEST_HEIGHT / surveyed.height, math.sqrt(_MOST_PIXELS / area))
+    suitable = (each for each in surveyed.looks if not turn and 0.8 < each.scale / scale < 1.3)
+    look = next(suitable, None) or looks.at(grey, finder, scale, turn)
+    others = [
+        _forwards(run.moved(look.matrix))
+        for run in surveyed.runs
+        if not 0.55 < run.height / surveyed.height < 2 and run.score > _SURE
     ]
-    heights = [bottom - top + 1 for _, top, _, bottom in boxes]
-    usual = weighted_median(heights, weights) if any(weights) else 0
+    # Much larger writing is better seen from afar, and its parts here are no writing of their own.
+    larger = [run for run in others if run.height > 2.5 * BEST_HEIGHT]
+    smaller = [run for run in others if run.height <= 2.5 * BEST_HEIGHT]
+    runs = [*larger, *look.runs, *smaller]
+    groups = np.repeat([0, 1, 2], [len(larger), len(look.runs), len(smaller)])
+    runs = [runs[index] for index in _uncovered(runs, groups)]
+    return look._replace(runs=_linked(runs, look.maps[..., Map.UPRIGHT_RULE]))
 
-    whole, on_rule, rules = ([False] * len(boxes) for _ in range(3))
-    for mark, ((share, at_edge), box, height) in enumerate(zip(votes, boxes, heights, strict=True)):
-        width = box[2] - box[0]
-        is_flat = width > max(3 * height, 1.2 * usual) and height < 0.6 * usual
-        rules[mark] = is_flat and 0 < share < _MOSTLY_WRITING
-        if rules[mark] or at_edge or not _PARTLY_WRITING < share < 255:
+
+def _agreed(taken: list[Look]) -> Survey:
+    seen = [
+        (run.score * _clarity(run.height), run.moved(back), axis, level)
+        for level, look in enumerate(taken)
+        for back in [inverted(look.matrix)]
+        for run, axis in zip(look.runs, look.axes, strict=True)
+        if run.height < _TALLEST or level == len(taken) - 1
+    ]
+    if not seen:
+        return Survey(taken, [], 0, np.zeros(2), 0)
+    seen.sort(key=lambda each: -each[0])
+    kept = _uncovered([each[1] for each in seen], np.array([each[3] for each in seen]))
+    _, runs, axes, _ = zip(*(seen[index] for index in kept), strict=True)
+    heights = np.array([run.height for run in runs])
+    amounts = np.array([run.score**4 * (0.5 + run.length / run.height) for run in runs])
+    # Numbers count for more than the small print around them, and specks for little.
+    weights = amounts * np.sqrt(heights) * [0.15 + run.numeric for run in runs]
+    usual = np.quantile(heights, 0.5, weights=weights, method="inverted_cdf")
+    axis = np.average(axes, axis=0, weights=amounts)
+    return Survey(taken, list(runs), float(usual), axis, float(amounts.sum()))
+
+
+def _clarity(height: float) -> float:
+    return math.exp(-0.25 * math.log(height / (BEST_HEIGHT + 3)) ** 2)
+
+
+def _uncovered(runs: list[Run], groups: np.ndarray) -> list[int]:
+    """Those that share little of their place with an earlier run of another group."""
+    if len(set(groups.tolist())) < 2:
+        return list(range(len(runs)))
+    boxes = bounds_of(runs)
+    areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
+    is_kept = np.zeros(len(runs), bool)
+    for index, box in enumerate(boxes):
+        rivals = np.flatnonzero(is_kept & (groups != groups[index]))
+        sides = np.minimum(boxes[rivals, 2:], box[2:]) - np.maximum(boxes[rivals, :2], box[:2])
+        shared = sides.clip(0).prod(axis=1)
+        is_kept[index] = not (shared > 0.3 * np.minimum(areas[rivals], areas[index])).any()
+    return np.flatnonzero(is_kept).tolist()
+
+
+def _forwards(run: Run) -> Run:
+    return run.reversed() if run.along[0] < 0 else run
+
+
+def _linked(runs: list[Run], rules: np.ndarray) -> list[Run]:
+    """Joins runs that follow each other closely with no rule between them."""
+    runs = sorted(runs, key=lambda run: run.middle[0, 0])
+    starts = np.array([run.middle[0] for run in runs]).reshape(-1, 2)
+    heights = np.array([run.height for run in runs])
+    is_free = np.array([run.along[0] > 0.9 for run in runs])
+    chains, taken = [], set()
+    for first in range(len(runs)):
+        if first in taken:
             continue
-        # A printed box around a digit is higher than the writing, and no stick is a box.
-        highest = (1.5 if width < 0.4 * height else 1.25) * usual
-        is_like_a_digit = 0.6 * usual < height < highest and width < 1.2 * height
-        # The layout needs a ring whole to know it.
-        if is_like_a_digit or height >= usual and is_ring(marks, mark, box, boxes):
-            whole[mark] = True
-        elif share > _MOSTLY_WRITING:
-            (on_rule if width > 2 * height else whole)[mark] = True
-    if any(rules):  # their ends would pass for points and minus signs
-        rule = np.zeros_like(found)
-        rule.put(marks.places_of(rules), 255)
-        found &= ~cv2.dilate(rule, disc(7))
-    if any(whole):
-        found.put(marks.places_of(whole), 255)
-    if any(on_rule):  # only the upright strokes are added, and not the rule
-        upright = cv2.morphologyEx(
-            strong, cv2.MORPH_OPEN, np.ones((int(usual / 5) | 1, 1), np.uint8)
-        )
-        places = marks.places_of(on_rule)
-        found.put(places[upright.take(places) > 0], 255)
-    return usual
+        chain = [runs[last := first]]
+        may_grow, is_free[first] = is_free[first], False
+        while may_grow:
+            end, height = runs[last].middle[-1], np.maximum(heights, heights[last])
+            ahead, aside = ((starts - end) / height[:, None]).T
+            is_alike = np.minimum(heights, heights[last]) > 0.6 * height
+            is_next = is_free & is_alike & (np.abs(aside) < 0.4) & (ahead > -0.6) & (ahead < _NEAR)
+            if not is_next.any() or _is_ruled(rules, end, starts[last := int(is_next.argmax())]):
+                break
+            chain.append(runs[last])
+            is_free[last] = False
+            taken.add(last)
+        chains.append(chain[0] if len(chain) == 1 else _as_one(chain))
+    return chains
 
 
-def _of_one_pen(dark: np.ndarray, writing: np.ndarray) -> Groups:
-    """Drops marks that are far fainter or fatter than the rest: creases, and things on the desk."""
-    marks = marks_in(writing)
-    areas, strengths = marks.sizes.tolist(), marks.means(dark)
-    inner = marks.means(cv2.erode(writing, disc(3), borderValue=0))
-    widths = [2 / max(1 - share / 255, 1e-3) for share in inner]
-    traits = list(zip(areas, strengths, widths, at_edges(marks.boxes(), dark.shape), strict=True))
-    weights = [
-        area / width * strength**2 * (0.1 if at_edge else 1)
-        for area, strength, width, at_edge in traits
-    ]
-    usual, pen = weighted_median(strengths, weights), weighted_median(widths, weights)
-    is_page = min(dark.shape) > PAGE_SIDE
-    is_clutter = (
-        clutter_among(dark, writing, marks, strengths, weights) if is_page else [False] * len(areas)
-    )
+def _is_ruled(rules: np.ndarray, end: np.ndarray, start: np.ndarray) -> bool:
+    (left, top), (right, bottom) = (np.sort([end, start], axis=0) / CELL).astype(int).clip(2)
+    between = rules[top - 2 : bottom + 3, left - 2 : right + 3]
+    return bool(between.size and cv2.mean(between.max(axis=1))[0] > 70)
 
-    def is_stray(mark: int) -> bool:
-        area, strength, width, at_edge = traits[mark]
-        # A heavy decimal point is fat too, but small.
-        is_fat = width > 1.4 * pen + 1 if at_edge else width > 2.2 * pen + 1 and area > 12 * pen**2
-        return is_fat or strength < 0.4 * usual or is_clutter[mark]
 
-    return marks.only([mark for mark in range(len(areas)) if not is_stray(mark)])
+def _as_one(chain: list[Run]) -> Run:
+    points = np.vstack([run.middle for run in chain])
+    x, y = points[points[:, 0].argsort()].T
+    traits = [(run.height, run.score, run.numeric) for run in chain]
+    height, score, numeric = np.average(traits, 0, [run.length for run in chain]).tolist()
+    stops = np.linspace(x[0], x[-1], 2 + int((x[-1] - x[0]) / (3 * height)))
+    middle = np.column_stack((stops, np.interp(stops, x, y)))
+    return replace(chain[0], middle=middle, height=height, score=score, numeric=numeric)

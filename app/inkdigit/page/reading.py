@@ -1,13 +1,17 @@
 """From the pages of a document to its numbers and tables."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from inkdigit.inputs.drawing import Drawing
-from inkdigit.inputs.files import Picture
+from inkdigit.inputs.files import Spend
+from inkdigit.networks.catalogue import default_network
 from inkdigit.networks.network import Network
-from inkdigit.page import numbers
+from inkdigit.page import canvas, stages
+from inkdigit.page.describing import Describer
 from inkdigit.page.formats import Format
-from inkdigit.page.results import DEFAULT_THRESHOLD, Character, Line, Number, Page, Reading, Status
+from inkdigit.page.results import DEFAULT_THRESHOLD, Reading
+
+_STATUSES = ("blank", "no_number", "ok", "uncertain")  # a document has the last of its pages'
 
 
 def read(
@@ -16,24 +20,29 @@ def read(
     kind: Format | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     classifier: Network | None = None,
-    spend: Callable[[int], None] | None = None,
+    spend: Spend | None = None,
 ) -> Reading:
     """Holds one page at a time. `spend` is told of pixels to be drawn, and may refuse."""
+    classifier = classifier or default_network(networks)
+
+    def of_page(drawing: Drawing, page: int) -> Reading:
+        made = stages.run(canvas.of(drawing, spend), networks, classifier)
+        return Describer(made, page, kind, threshold).reading()
+
+    return joined(of_page(drawing, page) for page, drawing in enumerate(pages, 1))
+
+
+def joined(pages: Iterable[Reading]) -> Reading:
+    """The reading of a document whose pages were read one by one."""
     whole = Reading("blank", "", [], [], [], [], [])
-    for page, drawing in enumerate(pages, 1):
-        found = numbers.read(drawing, networks, kind, threshold, classifier, spend)
-        size = [0, 0]
-        if isinstance(drawing, Picture):
-            size = [round(side / drawing.scale) for side in drawing.pixels.shape[1::-1]]
-        whole.pages.append(Page(size[0], size[1], 0))
-        whole.status = "no_number" if found.status != "blank" else whole.status
-        for line in found.lines:
-            status: Status = "ok" if line.confidence >= threshold else "uncertain"
-            characters = [Character(c.text, c.confidence, c.box) for c in line.characters]
-            place = (line.text, status, line.confidence, page, line.box)
-            whole.lines.append(Line(*place, characters, line.valid, line.problem, line.doubtful))
-            whole.numbers.append(Number(*place))
+    for page in pages:
+        whole.status = max(whole.status, page.status, key=_STATUSES.index)
+        whole.lines += page.lines
+        whole.numbers += page.numbers
+        whole.unread += page.unread
+        whole.pages += page.pages
+        whole.tables += page.tables
     whole.text = "\n".join(line.text for line in whole.lines)
-    if whole.lines:
-        whole.status = "ok" if all(line.status == "ok" for line in whole.lines) else "uncertain"
+    if whole.status == "ok" and any(each.kind == "unknown" for each in whole.unread):
+        whole.status = "uncertain"
     return whole

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
 from inkdigit.digit import pictures
 from inkdigit.digit.digits import NOT_A_DIGIT
-from inkdigit.digit.normalising import normalise
-from inkdigit.errors import located
 from inkdigit.inputs import mnist
 from inkdigit.inputs.mnist import SIDE, Labelled
-from inkdigit.inputs.samples import digit_of, read_path
 from inkdigit.training.handwriting import samples
 from inkdigit.training.noise import with_all_noises
 from inkdigit.training.pool import VALIDATION_SEED, Pool, epoch_generator, some
@@ -40,17 +36,6 @@ def noisy(rng: Generator, raw: Labelled) -> Labelled:
     return normalised(Labelled(with_all_noises(rng, raw.images), raw.labels))
 
 
-def from_files(sources: Iterable[Path]) -> Labelled:
-    forms, labels = [], []
-    for sample in (sample for source in sources for sample in read_path(source)):
-        with located(sample.place):
-            digit = digit_of(sample.label)
-        if (form := normalise(sample.drawing)) is not None:
-            forms.append(form)
-            labels.append(NOT_A_DIGIT if digit is None else digit)
-    return stack(forms, labels)
-
-
 def styles(rng: Generator, count: int) -> Labelled:
     labels = rng.integers(10, size=count).tolist()
     return stack((samples.digit(rng, label) for label in labels), labels)
@@ -69,6 +54,13 @@ def validation_slices() -> dict[str, Labelled]:
         "styles": styles(rng, 4000),
         "non_digits": non_digits(rng, 2000, raw),
     }
+
+
+@cache
+def uncalibrated_digits() -> Labelled:
+    """Digits on which no threshold was set, unlike the validation slices."""
+    rng = np.random.default_rng((*VALIDATION_SEED, 1))
+    return mnist.join(styles(rng, 4000), noisy(rng, some(rng, mnist.load("validation"), 2000)))
 
 
 def test_slices() -> dict[str, Labelled]:

@@ -10,7 +10,8 @@ import numpy as np
 from keras import layers
 
 from inkdigit.inputs import mnist
-from inkdigit.page import strips
+from inkdigit.page import alphabet, cropping
+from inkdigit.page.maps import Map
 from inkdigit.training import pca
 from inkdigit.training.blog import MEAN
 
@@ -99,38 +100,66 @@ def deepcnn() -> keras.Model:
     )
 
 
+def _plain(
+    channels: int,
+    size: int | tuple[int, int] = 3,
+    stride: int | tuple[int, int] = 1,
+    padding: str = "same",
+) -> keras.Layer:
+    """Without batch normalisation, which takes a third of the time on a CPU. Muon needs none."""
+    return layers.Conv2D(
+        channels, size, stride, padding, activation="relu", kernel_initializer="he_normal"
+    )
+
+
+def _residual(channels: int, size: int | tuple[int, int]) -> keras.Layer:
+    """Starts near zero, so that a new network is a shallow one."""
+    start = keras.initializers.VarianceScaling(0.05)
+    return layers.Conv2D(channels, size, padding="same", kernel_initializer=start)
+
+
 def linereader() -> keras.Model:
-    """For every second column of a line, which character has its middle there, if any."""
-    strip = keras.Input((strips.HEIGHT, None, 1))
+    """For every second column of a strip of crops, the chance of each class of the alphabet."""
+    strip = keras.Input((cropping.HEIGHT, None, 1))
     columns = _chain(
         strip,
-        *convolution(24, 5, 2),  # 16 × w/2
-        *convolution(48, 3, 2),  # 8 × w/4
-        *convolution(48),
-        *convolution(80, 3, (2, 1)),  # 4 × w/4
-        layers.ZeroPadding2D((0, 1)),
-        *convolution(128, (4, 3), 1, "valid"),  # 1 × w/4
+        layers.Rescaling(3, -0.5),
+        _plain(32, 6, 2),  # 16 × w/2
+        _plain(64, 3, 2),  # 8 × w/4
+        _plain(64),
+        _plain(96, 3, (2, 1)),  # 4 × w/4
+        _plain(96),
+        _plain(192, (4, 1), 1, "valid"),  # 1 × w/4
     )
-    for _ in range(3):  # neighbours tell a 0 from the O in a word
-        columns = columns + _chain(columns, *convolution(64, 1), *convolution(128, (1, 5)))
-    classes = len(strips.ALPHABET) + 1
+    for _ in range(4):  # neighbours tell a 0 from the O in a word, and a gap from loose spacing
+        columns = columns + _chain(columns, _plain(96, (1, 5)), _residual(192, 1))
+    classes = len(alphabet.CLASSES)
     logits = _chain(
-        columns, layers.Conv2D(2 * classes, 1), layers.Reshape((-1, classes), name="logits")
+        columns,
+        layers.ReLU(),
+        _residual(2 * classes, (1, 3)),
+        layers.Reshape((-1, classes), name="logits", dtype="float32"),
     )
-    return keras.Model(strip, layers.Softmax()(logits))
+    return keras.Model(strip, layers.Softmax(dtype="float32")(logits))
 
 
 def inkfinder() -> keras.Model:
-    """For each 2×2 pixels of a page, whether they are writing and not ruling, creases or table."""
+    """A U-Net that draws each of `page.maps.Map` at half the page's size."""
+
+    def enlarged(tensor: keras.KerasTensor, channels: int) -> keras.KerasTensor:
+        # Unlike a transposed convolution, this way of enlarging stays fast in eight bits.
+        return keras.ops.depth_to_space(_residual(4 * channels, 1)(tensor), 2)
+
     page = keras.Input((None, None, 1))
-    fine = _chain(page, *convolution(32, 8, 4), *convolution(32))  # a quarter of the size
-    coarse = _chain(fine, *convolution(48, 3, 2), *convolution(64, 3, 2))  # a sixteenth
-    coarse = _chain(coarse, *convolution(64), *convolution(64), *convolution(32, 1))
-    # Unlike a transposed convolution, this way of enlarging stays fast in eight bits.
-    context = keras.ops.depth_to_space(layers.Conv2D(32 * 16, 1)(coarse), 4)
-    quarters = _chain(fine + context, *convolution(32), *convolution(32, 1), layers.Conv2D(4, 1))
-    logits = layers.Identity(name="logits")(keras.ops.depth_to_space(quarters, 2))
-    return keras.Model(page, layers.Activation("sigmoid")(logits))
+    quarter = _chain(page, layers.Rescaling(6, -3), _plain(32, 8, 4), _plain(32))
+    eighth = _chain(quarter, _plain(64, 3, 2), _plain(64))
+    sixteenth = _chain(eighth, _plain(96, 3, 2), _plain(96))
+    widest = _chain(sixteenth, _plain(96, 3, 2), _plain(96), _plain(96))
+    sixteenth = _plain(96)(sixteenth + enlarged(widest, 96))
+    eighth = _plain(64)(eighth + enlarged(sixteenth, 64))
+    quarter = _plain(32)(quarter + enlarged(eighth, 32))
+    logits = layers.Identity(name="logits", dtype="float32")(enlarged(quarter, len(Map)))
+    return keras.Model(page, layers.Activation("sigmoid", dtype="float32")(logits))
 
 
 def _chain(tensor: keras.KerasTensor, *steps: keras.Layer) -> keras.KerasTensor:

@@ -60,8 +60,8 @@ def _orthogonalised(matrix: tf.Tensor) -> tf.Tensor:
     """Newton-Schulz steps that bring every singular value near 1."""
     if matrix.shape[0] < matrix.shape[1]:
         return tf.transpose(_orthogonalised(tf.transpose(matrix)))
-    matrix /= tf.norm(matrix) + 1e-9
+    matrix = tf.cast(matrix / (tf.norm(matrix) + 1e-9), keras.config.dtype_policy().compute_dtype)
     for _ in range(4):
         gram = tf.matmul(matrix, matrix, transpose_a=True)
         matrix = 3.4445 * matrix + matrix @ (-4.775 * gram + 2.0315 * gram @ gram)
-    return matrix
+    return tf.cast(matrix, tf.float32)

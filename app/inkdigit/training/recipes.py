@@ -24,6 +24,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     cooling: Share = 0  # if set, a full batch's rate rises from 0, and falls over this last share
     weight_decay: Share = 0
     epoch_size: Annotated[int, Meta(ge=500, le=200_000)] = 55_000
+    hold: Share = 0  # how far the result is drawn back to the weights that it started from
+    bfloat16: bool = False  # faster where the processor has it, and far slower elsewhere
     # Shares of an epoch. MNIST and corrections make up the rest.
     styles: Annotated[float, Meta(ge=0, le=0.6)] = 0
     non_digits: Annotated[float, Meta(ge=0, le=0.3)] = 0
@@ -46,10 +48,10 @@ SHIPPED = {
         epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 130, 0.0013, 32, weight_decay=0.04, epoch_size=20_000, fresh=0.33,
+        "shipped", "muon", 150, 0.0012, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.45,
     ),
     "inkfinder": Recipe(
-        "shipped", "muon", 70, 0.002, 16, weight_decay=0.02, epoch_size=8_000, fresh=0.25,
+        "shipped", "muon", 100, 0.0012, 12, weight_decay=0.05, epoch_size=3_000, fresh=0.3,
     ),
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)
@@ -57,6 +59,11 @@ BLOG = Recipe("blog", "full_batch", 2000, 5.0)
 QUICK = Recipe("quick", "muon", 40, 0.012, 256, weight_decay=0.03, warp=0.65)
 _OTHERS = {"feedforward": (PAPER, BLOG), "bpcnn": (QUICK, PAPER), "deepcnn": (PAPER,)}
 FINE_TUNE = "fine-tune"
+# These lack the real writing that the shipped weights learnt from, and would forget it unless held.
+_PAGE_FINE_TUNES: dict[str, dict[str, Any]] = {
+    "linereader": {"epochs": 8, "epoch_size": 1000, "learning_rate": 0.0003, "hold": 0.4},
+    "inkfinder": {"epochs": 4, "hold": 0.5},
+}
 
 
 def presets(model: str) -> dict[str, Recipe]:
@@ -73,6 +80,8 @@ def presets(model: str) -> dict[str, Recipe]:
         warp=shipped.warp / 2,
         fresh=0.5,
     )
+    if model in _PAGE_FINE_TUNES:
+        fine_tune = replace(fine_tune, **_PAGE_FINE_TUNES[model])
     return {recipe.name: recipe for recipe in (fine_tune, shipped, *_OTHERS.get(model, ()))}
 
 

@@ -1,5 +1,6 @@
 """One training run, from a recipe to weights that can be served."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -7,14 +8,18 @@ import keras
 import msgspec
 import numpy as np
 
-from inkdigit.inputs.mnist import Labelled
+from inkdigit.networks.catalogue import FINDER, READER, LazyNetworks
 from inkdigit.networks.network import Network
 from inkdigit.networks.weights import Weights
 from inkdigit.training import blog, digit_data, export, fitting, networks, scoring
 from inkdigit.training.calibration import calibrate
+from inkdigit.training.material import Material
+from inkdigit.training.pages import course, trusting
 from inkdigit.training.recipes import Recipe
-from inkdigit.training.tasks import DIGITS, task_of
 
+# What a network's outputs mean. A stored version of another task than the shipped one is not run.
+TASKS = {READER: "runs", FINDER: "maps"}
+DIGITS = "digits"
 _PROBES = 50
 
 
@@ -22,55 +27,105 @@ def train(
     name: str,
     recipe: Recipe,
     parent: Weights | None = None,
-    extra: Labelled | None = None,
+    material: Material | None = None,
     watcher: fitting.Watcher | None = None,
     resume: bytes | None = None,
+    live: Mapping[str, Network] | None = None,
 ) -> Weights:
-    """Starts from `parent`, or from new weights. `extra` samples are mixed into every epoch."""
+    """Starts from `parent`, or from new weights. A page network works with the `live` others."""
     keras.utils.set_random_seed(recipe.seed)
-    task, extra = task_of(name), extra or digit_data.stack([], [])
+    material, live = material or Material(), live or LazyNetworks()
     model = export.load(parent) if parent else networks.BUILDERS[name]()
     if recipe.optimiser == "full_batch" and not parent:
         model.set_weights(blog.initial_layers(np.random.default_rng(recipe.seed)))
-    extra = extra.take(extra.labels < model.output_shape[-1])
-    followed = next(iter(task.slices().values()))
-    course = fitting.Course(
-        recipe.epoch_size,
-        task.epochs(recipe, extra),
-        task.loss or fitting.LOSSES[recipe.loss],
-        lambda model: task.score(fitting.predict(model, followed.images), followed.labels),
-        task.chance,
-    )
-    curve = fitting.fit(model, recipe, course, watcher, resume)
-    return finish(
-        name,
-        model,
-        recipe=msgspec.to_builtins(recipe),
-        data={"source": task.data, "extra_samples": len(extra.labels)},
+    if name in TASKS:
+        lessons, extra = course.of(name, recipe, material, live), len(material.numbers)
+    else:
+        lessons, extra = _digit_course(model, recipe, material)
+    curve = _fit(model, name, recipe, lessons, watcher, resume)
+    making = {
+        "recipe": msgspec.to_builtins(recipe),
+        "data": {"source": _source(name, material), "extra_samples": extra},
         # What an imported ancestor trained on is unknown, so its validation scores may flatter.
-        imported=bool(parent and parent.record.get("imported")),
-        calibration=calibrate(model, task.slices()) if task is DIGITS else {},
-        seconds=round(curve[-1]["seconds"] or 0),
-        curve=fitting.thinned(curve),
-    )
+        "imported": bool(parent and parent.record.get("imported")),
+        "seconds": round(curve[-1]["seconds"] or 0),
+        "curve": fitting.thinned(curve),
+    }
+    if name not in TASKS:
+        calibration = calibrate(model, digit_data.validation_slices())
+        return finish(name, model, live, calibration=calibration, **making)
+    weights = export.export(name, model, course.samples_of(name, None, live).images[:4])
+    if name == READER and parent and not material.public and "trust" in parent.record:
+        making["trust"] = parent.record["trust"]  # fitted on real writing, which is not at hand
+    elif name == READER:
+        new = {**live, name: Network(weights.tflite, weights.record)}
+        making["trust"] = trusting.fit(course.sources_of(material.public, "validation", new), new)
+    return _recorded(weights, model, live, making)
 
 
 def from_blog_matrices(w12: np.ndarray, w23: np.ndarray) -> Weights:
     """Left uncalibrated, so that it gives the blog's own probabilities."""
     model = networks.feedforward()
     model.set_weights(blog.to_layers(w12, w23))
-    data = {"source": "imported from w12.mat and w23.mat"}
-    return finish("feedforward", model, recipe={"name": "imported"}, data=data, imported=True)
+    making = {"data": {"source": "imported from w12.mat and w23.mat"}, "imported": True}
+    return finish("feedforward", model, LazyNetworks(), recipe={"name": "imported"}, **making)
 
 
-def finish(name: str, model: keras.Model, **making: Any) -> Weights:
-    task = task_of(name)
-    weights = export.export(name, model, next(iter(task.slices().values())).images[:_PROBES])
+def finish(name: str, model: keras.Model, live: Mapping[str, Network], **making: Any) -> Weights:
+    probes = digit_data.validation_slices()["mnist"].images[:_PROBES]
+    return _recorded(export.export(name, model, probes), model, live, making)
+
+
+def _digit_course(
+    model: keras.Model, recipe: Recipe, material: Material
+) -> tuple[fitting.Course, int]:
+    extra = material.digits.take(material.digits.labels < model.output_shape[-1])
+    followed = digit_data.validation_slices()["mnist"]
+    lessons = fitting.Course(
+        recipe.epoch_size,
+        digit_data.Mixture(recipe, extra).draw,
+        fitting.LOSSES[recipe.loss],
+        lambda model: fitting.accuracy(model, followed),
+    )
+    return lessons, len(extra.labels)
+
+
+def _fit(
+    model: keras.Model,
+    name: str,
+    recipe: Recipe,
+    lessons: fitting.Course,
+    watcher: fitting.Watcher | None,
+    resume: bytes | None,
+) -> list[fitting.Point]:
+    start, learner = model.get_weights(), model
+    try:
+        if recipe.bfloat16:
+            keras.config.set_dtype_policy("mixed_bfloat16")
+            learner = networks.BUILDERS[name]()
+            learner.set_weights(start)
+        curve = fitting.fit(learner, recipe, lessons, watcher, resume)
+    finally:
+        keras.config.set_dtype_policy("float32")
+    pairs = zip(start, learner.get_weights(), strict=True)
+    model.set_weights([new + recipe.hold * (old - new) for old, new in pairs])
+    return curve
+
+
+def _source(name: str, material: Material) -> str:
+    if name not in TASKS:
+        return "MNIST, with the recipe's shares of noise and generated samples"
+    generated = "pages generated from MNIST, skeletons and typefaces"
+    return generated + (", and public sets of real handwriting" if material.public else "")
+
+
+def _recorded(
+    weights: Weights, model: keras.Model, live: Mapping[str, Network], making: dict[str, Any]
+) -> Weights:
     record = {
-        "model": name,
-        "task": task.name,
+        "model": weights.model,
+        "task": TASKS.get(weights.model, DIGITS),
         "parameters": sum(int(np.prod(weight.shape)) for weight in model.trainable_weights),
         **making,
-        **scoring.describe(Network(weights.tflite, weights.record)),
     }
-    return replace(weights, record=record)
+    return replace(weights, record=record | scoring.describe(Network(weights.tflite, record), live))

@@ -19,6 +19,7 @@ from inkdigit.inputs.documents import Document
 from inkdigit.inputs.drawing import Budget, Drawing, Sent
 from inkdigit.inputs.files import Picture
 from inkdigit.page import results
+from inkdigit.page.reading import joined
 from inkdigit.page.results import Reading
 from inkdigit.web import bodies, replies, services
 from inkdigit.web.admission import StoppedError, Ticket
@@ -111,9 +112,7 @@ def read() -> Response:
                     ticket.pause()
                 yield reader(document, page)
 
-        return _answer_each(
-            question, file, lambda each: answering.joined(pages(each)), budget, ticket
-        )
+        return _answer_each(question, file, lambda each: joined(pages(each)), budget, ticket)
 
 
 @blueprint.post("/read/pages")

@@ -13,8 +13,9 @@ TOLERANCES = {
     "non_digits": 0.02,
     "digits_accepted": 0.003,
     "corrections": 0.02,
-    "lines": 0.015,
-    "pages": 0.01,
+    "numbers": 0.015,
+    "numbers_accepted": 0.03,
+    "right_among_ok": 0.005,
 }
 
 

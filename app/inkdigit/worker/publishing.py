@@ -1,42 +1,26 @@
 """Turns trained weights into a version, in one transaction."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from inkdigit.digit.digits import NOT_A_DIGIT
-from inkdigit.digit.normalising import normalise
 from inkdigit.errors import UserError
-from inkdigit.inputs.mnist import Labelled
 from inkdigit.networks.network import Network
 from inkdigit.networks.weights import Weights
-from inkdigit.store import corrections, jobs, versions
+from inkdigit.store import jobs, versions
 from inkdigit.store.database import Database
-from inkdigit.training import digit_data
+from inkdigit.store.live import LiveNetworks
 from inkdigit.training.scoring import validation_scores
-from inkdigit.worker import gate
+from inkdigit.worker import gate, training
 
 _BY_HAND = "Imported weights may have seen the validation images, so they go live only by hand."
 _OVERRULED = "The operator chose a version while this one was being made, and that choice stands."
 
 
-def approved_corrections(database: Database) -> tuple[Labelled, Labelled]:
-    """Those to train on and those held out for the gate, normalised as this release does it."""
-    everything = list(corrections.approved_digits(database))
-
-    def part(held_out: bool) -> Labelled:
-        chosen = [correction for correction in everything if correction.is_held_out == held_out]
-        forms = (normalise(correction.drawing) for correction in chosen)
-        return digit_data.stack(
-            forms, (NOT_A_DIGIT if c.digit is None else c.digit for c in chosen)
-        )
-
-    return part(False), part(True)
-
-
 def publish(
     database: Database,
     weights: Weights,
-    held_out: Labelled,
     claim: jobs.Claim | None = None,
     began: float = math.inf,
 ) -> dict[str, Any]:
@@ -44,10 +28,12 @@ def publish(
 
     `began` is when a training without a job chose its parent."""
     name, shipped = weights.model, Weights.load(weights.model)
-    candidate = validation_scores(Network(weights.tflite, weights.record), held_out)
-    floor = validation_scores(Network(shipped.tflite, shipped.record), held_out)
+    held_out = training.approved(database, name, held_out=True)
+    score = partial(validation_scores, live=LiveNetworks(database), held_out=held_out)
+    candidate = score(Network(weights.tflite, weights.record))
+    floor = score(Network(shipped.tflite, shipped.record))
     while True:
-        live, live_scores = _score_live(database, name, held_out)
+        live, live_scores = _score_live(database, name, score)
         comparison = gate.compare(candidate, live_scores or floor, floor)
         objection = gate.objection(comparison)
         is_imported = bool(weights.record.get("imported"))
@@ -77,7 +63,7 @@ def publish(
 
 
 def _score_live(
-    database: Database, name: str, held_out: Labelled
+    database: Database, name: str, score: Callable[[Network], gate.Scores]
 ) -> tuple[int, gate.Scores | None]:
     with database.reading() as connection:
         number = versions.live_numbers(connection)[name]
@@ -85,4 +71,4 @@ def _score_live(
             network = versions.load_network(connection, name, number)
         except UserError:
             return number, None  # damaged, so the shipped weights are what is being served
-    return number, validation_scores(network, held_out)
+    return number, score(network)

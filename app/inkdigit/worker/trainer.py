@@ -8,17 +8,16 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 import msgspec
 
 from inkdigit.errors import UserError
 from inkdigit.settings import Settings
-from inkdigit.store import jobs, versions
+from inkdigit.store import jobs
 from inkdigit.store.database import Database, UnavailableError
 from inkdigit.training import blog, fitting, run
 from inkdigit.training.recipes import Recipe
-from inkdigit.worker import publishing
+from inkdigit.worker import publishing, training
 
 _REPORT_SECONDS = 0.5
 _FITTING_SHARE = 0.95  # of the progress bar; export and the gate take the rest
@@ -60,15 +59,13 @@ class Reporter(fitting.Watcher):
 def run_job(database: Database, claim: jobs.Claim) -> None:
     with database.reading() as connection:
         job, state = jobs.get(connection, claim.job), jobs.checkpoint(connection, claim.job)
-        parent = job["parent"] and versions.load(connection, job["model"], job["parent"])
-    extra, held_out = publishing.approved_corrections(database)
     if job["recipe"]["name"] == jobs.IMPORT_RECIPE and state:
         weights = run.from_blog_matrices(*blog.unpack(state))
     else:
-        recipe = msgspec.convert(job["recipe"], Recipe)
-        weights = run.train(job["model"], recipe, parent, extra, Reporter(database, claim), state)
-        weights = replace(weights, record=weights.record | {"parent": job["parent"]})
-    publishing.publish(database, weights, held_out, claim)
+        model, recipe = job["model"], msgspec.convert(job["recipe"], Recipe)
+        material, watcher = training.approved(database, model, False), Reporter(database, claim)
+        weights = training.train(database, model, recipe, job["parent"], material, watcher, state)
+    publishing.publish(database, weights, claim)
 
 
 def run_or_fail(database: Database, claim: jobs.Claim) -> None:

@@ -19,11 +19,11 @@ FONTS = (
 LETTERS = "ACEFHKLMNPRUVWXYacdefhkmnprtuvwx#%&+=@"
 PICTOGRAMS = "☀☁☂☃★☆☎☏☕☘☝☠☮☯☹☺☼♔♕♖♘♙♞♠♡♢♣♤♥♧♨♫⚐⚒⚓⚔⚖⚘⚙⚛⚠✂✄✈✉✌✍✎✏✔✘✚✿❀❄❤➔⌂⌘"
 
-_SEGMENTS = {
+SEGMENTS = {
     "a": (0, 0, 1, 0), "b": (1, 0, 1, 1), "c": (1, 1, 1, 2), "d": (0, 2, 1, 2),
     "e": (0, 1, 0, 2), "f": (0, 0, 0, 1), "g": (0, 1, 1, 1),
 }  # fmt: skip
-_LIT = "abcdef bc abged abgcd fgbc afgcd afgedc,fgedc abc,fabc abcdefg abcdfg,abcfg".split()
+LIT = "abcdef bc abged abgcd fgbc afgcd afgedc,fgedc abc,fabc abcdefg abcdfg,abcfg".split()
 
 
 def font_file(font: str) -> Path:
@@ -57,8 +57,8 @@ def seven_segment(rng: Generator, digit: int) -> np.ndarray:
     image = np.zeros((90, 70), np.uint8)
     cell, thickness = np.array([rng.uniform(22, 34), 26]), int(rng.integers(2, 8))
     gap = rng.uniform(0, 0.6 * thickness + 2)
-    for name in pick(rng, _LIT[digit].split(",")):
-        start, end = np.reshape(_SEGMENTS[name], (2, 2)) * cell + 19
+    for name in pick(rng, LIT[digit].split(",")):
+        start, end = np.reshape(SEGMENTS[name], (2, 2)) * cell + 19
         inset = np.sign(end - start) * gap
         cv2.polylines(
             image, [np.array([start + inset, end - inset], np.int32)], False, 255, thickness

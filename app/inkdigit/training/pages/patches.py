@@ -1,140 +1,158 @@
-"""Parts of pages as the ink finder gets them, with the writing marked."""
+"""The finder's training samples: squares of pages, with the maps that it should draw of them."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from inkdigit.digit.normal_form import rescale
-from inkdigit.inputs import strokes
-from inkdigit.inputs.mnist import Labelled
-from inkdigit.training.handwriting.hand import pick, write, write_digit
-from inkdigit.training.handwriting.skeletons import DIGITS
-from inkdigit.training.pages import clutter, writer
-from inkdigit.training.pages.texts import random_text
-from inkdigit.training.pages.writer import Line, Writer
+from inkdigit.page import maps
+from inkdigit.page.alphabet import STRUCK_OUT, WORD
+from inkdigit.page.geometry import Run, transformed
+from inkdigit.page.maps import CELL, Map
+from inkdigit.training.handwriting.hand import pick
+from inkdigit.training.pages import layouts, paper
+from inkdigit.training.pages.camera import Scene, photograph
+from inkdigit.training.pages.sources import Sources, Specimen
+from inkdigit.training.pages.writer import Mark
 
-PATCH = 128
+SIDE = 192
+# Two more layers of a target say where the band, and where the ink and the rules, are known.
+BAND_KNOWN, REST_KNOWN = len(Map), len(Map) + 1
+_TOO_LARGE = 80  # pixels; a coarser look at the page finds such writing
+_LAYOUTS = [
+    *[layouts.table] * 14, *[layouts.notes] * 9, *[layouts.prose] * 6, *[layouts.form] * 7,
+    *[layouts.field] * 26, *[layouts.display] * 2,
+]  # fmt: skip
+
+Tile = tuple[np.ndarray, np.ndarray]  # what the finder is shown, and its target
 
 
-def sample(rng: Generator, handwritten: Labelled) -> tuple[np.ndarray, np.ndarray]:
-    """Part of a page, and at half its size the share of each pixel that is writing."""
-    shape = PATCH, PATCH
-    tilt = float(np.clip(rng.normal(0, 0.11), -0.3, 0.3))
-    ink, boxes = np.zeros((2, *shape), np.float32)
-    if (kind := rng.random()) < 0.5:
-        ink, boxes = _writing(rng, handwritten, tilt)
-    elif kind < 0.78:
-        ink = _lone_digit(rng)
-    # A page's contrast is raised before the finder sees it, so faint ink is the exception.
-    strength = pick(rng, [rng.uniform(0.2, 0.6), rng.uniform(0.4, 1), rng.uniform(0.55, 1)])
-    paper = np.maximum(
-        clutter.paper(rng, shape, tilt) * strength * rng.uniform(0.1, 0.75),
-        boxes * min(rng.uniform(0.3, 1.3), 1) * pick(rng, [1, strength]),
+def generated(rng: Generator, sources: Sources) -> Tile:
+    sheet = pick(rng, _LAYOUTS)(rng, sources)
+    size = _size(rng)
+    if sheet.is_field and sheet.width < 4 and rng.random() < 0.08:
+        size = rng.uniform(_TOO_LARGE + 10, 200)
+    angle, chance = rng.normal(0, 0.035), rng.random()
+    if chance < 0.08:
+        angle = rng.normal(0, 0.35)
+    elif chance < 0.24 and sum(len(each.marks) for each in sheet.written) > 2:
+        angle = pick(rng, [1, 1, 2, 3, 3]) * np.pi / 2 + rng.normal(0, pick(rng, [0.04, 0.04, 0.4]))
+    made = photograph(sheet, size, angle)
+    if size < _TOO_LARGE and rng.random() < (0.2 if sheet.is_field else 0.3):
+        made = _on_a_desk(rng, made)
+    return maps.prepared(made.grey), _target(made)
+
+
+def real(rng: Generator, specimen: Specimen) -> Tile:
+    scale = _size(rng) / specimen.run.height
+    how = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    grey = cv2.resize(specimen.grey, None, fx=scale, fy=scale, interpolation=how)
+    if rng.random() < 0.4:  # a fatter pen
+        grey = cv2.erode(grey, np.ones((2, 2), np.uint8))
+    run = specimen.run.moved(np.eye(2, 3) * scale)
+    marks = [Mark(WORD if WORD in specimen.label else "0", 0, 1)]
+    target = _target(Scene(grey, np.zeros_like(grey), [(run, marks)], [], []))
+    target[..., REST_KNOWN] = 0
+    if not specimen.is_alone:
+        near = np.zeros(target.shape[:2], np.uint8)
+        _fill(near, run.part(-0.15 * run.height, run.length + 0.15 * run.height).outline(1.1), 255)
+        target[..., BAND_KNOWN] = near
+    return maps.prepared(grey), target
+
+
+def mosaic(rng: Generator, tiles: list[Tile]) -> Tile:
+    """A window on one tile, and more tiles in the room that it leaves."""
+    image = np.full((SIDE, SIDE), maps.NEUTRAL, np.uint8)
+    target = np.zeros((SIDE // CELL, SIDE // CELL, REST_KNOWN + 1), np.uint8)
+    target[..., BAND_KNOWN:] = 255
+    side, top, left, shelf = SIDE // CELL, 0, 0, 0  # in cells
+    for _ in range(12):
+        shown, wanted = pick(rng, tiles)
+        rows, columns = np.minimum(np.floor_divide(shown.shape, CELL), side)
+        if left + columns > side:
+            top, left, shelf = top + shelf, 0, 0
+        rows = min(rows, side - top) if shown.shape[0] > SIDE // 2 else rows
+        if top + rows > side or rows < 16 and shown.shape[0] > SIDE // 2:
+            continue
+        y, x = (
+            rng.integers(whole // CELL - part + 1)
+            for whole, part in zip(shown.shape, (rows, columns), strict=True)
+        )
+        target[top : top + rows, left : left + columns] = wanted[y : y + rows, x : x + columns]
+        image[CELL * top : CELL * (top + rows), CELL * left : CELL * (left + columns)] = shown[
+            CELL * y : CELL * (y + rows), CELL * x : CELL * (x + columns)
+        ]
+        gap = int(rng.integers(8, 14))
+        left, shelf = left + columns + gap, max(shelf, rows + gap)
+    return image, target
+
+
+def _size(rng: Generator) -> float:
+    low, high = pick(rng, [(13, 23)] * 6 + [(6, 13), (9, 16), (20, 34), (26, 56)])
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+
+def _target(made: Scene) -> np.ndarray:
+    rows, columns = np.floor_divide(made.grey.shape, CELL)
+    layers = np.zeros((REST_KNOWN + 1, rows, columns), np.uint8)
+    layers[BAND_KNOWN:] = 255
+    if made.runs and made.runs[0][0].height > _TOO_LARGE:
+        return np.ascontiguousarray(np.moveaxis(layers, 0, -1))
+    ink = cv2.resize(
+        made.ink[: CELL * rows, : CELL * columns], (columns, rows), interpolation=cv2.INTER_AREA
     )
-    if rng.random() < 0.12:  # lines as dark as the pen
-        paper = np.maximum(paper, clutter.ruling(rng, shape, tilt) * rng.uniform(0.6, 1) * strength)
-    if rng.random() < (0.06 if ink.any() else 0.3):
-        paper = np.maximum(paper, clutter.end_of_rule(rng, shape, tilt) * rng.uniform(0.4, 1))
-    if not ink.any() and rng.random() < 0.75:
-        things = pick(
-            rng,
-            [
-                clutter.surroundings,
-                clutter.creases,
-                clutter.folds,
-                clutter.folds,
-                clutter.table,
-                clutter.table,
-            ],
-        )(rng, shape)
-        paper = np.maximum(paper, things * rng.uniform(0.2, 1))
-    elif rng.random() < 0.2:
-        paper = np.maximum(paper, clutter.folds(rng, shape) * strength * rng.uniform(0.2, 0.7))
-    grain = pick(rng, [0, 0.03, 0.06, 0.1]) * strength * rng.random()
-    pressed = ink * clutter.pressure(rng, shape) * strength
-    if (
-        kind > 0.5 and rng.random() < 0.4
-    ):  # up close, the lens blurs and the pen fades along a stroke
-        fading = (0.85 + 0.3 * clutter.cloud(rng, shape, 35)).clip(0.3, 1)
-        pressed = cv2.GaussianBlur(pressed * fading, (0, 0), rng.uniform(0.4, 1.8))
-    image = clutter.photographed(rng, pressed, paper, grain)
-    mask = np.asarray(cv2.dilate((ink * 1.5).clip(0, 1), np.ones((2, 2), np.uint8)) * 255, np.uint8)
-    _, top, _, height = cv2.boundingRect(mask)
-    if (
-        kind < 0.5 and 24 < height < 100 and rng.random() < 0.4
-    ):  # a field: tall strokes run from edge to edge
-        above, below = rng.integers(-3, 8, 2)
-        for layer in (image, mask):
-            layer[: max(top - above, 0)] = layer[top + height + below :] = 0
-    return image, rescale(mask, 0.5)
+    layers[Map.INK] = cv2.convertScaleAbs(ink, alpha=4)
+    for path, border in made.borders:
+        # Seen on a turned page, a level rule is an upright one.
+        across, down = np.abs(path[-1] - path[0])
+        border = Map.LEVEL_RULE if across > down else Map.UPRIGHT_RULE
+        cv2.polylines(layers[border], [_fixed_point(path)], False, 255, 1, cv2.LINE_AA, 4)
+    band = np.zeros((2 * CELL * rows, 2 * CELL * columns), np.uint8)  # finer, for soft edges
+    for run, marks in made.runs:
+        inset = min(maps.INSET * run.height, (run.length - 0.3 * run.height) / 2)
+        core = run.part(inset, run.length - inset)
+        _fill(band, core.outline(maps.BAND) * 2 * CELL, 255)
+        values = {
+            Map.LIGHT: run.is_light,
+            Map.SIZE: maps.size_of(run.height),
+            Map.LEVEL: run.along[0] ** 2,
+            Map.SLANTED: 0.5 + run.along[0] * run.along[1],
+            Map.NUMERIC: 1,
+        }
+        around = run.part(inset - CELL, run.length - inset + CELL).outline(0.8)
+        for layer, value in values.items():
+            _fill(layers[layer], around, round(255 * value))
+        for name, left, right in marks:
+            if name in (WORD, STRUCK_OUT):
+                word = run.part(left * run.length - CELL, right * run.length + CELL)
+                _fill(layers[Map.NUMERIC], word.outline(0.8), 0)
+    layers[Map.BAND] = cv2.resize(band, (columns, rows), interpolation=cv2.INTER_AREA)
+    return np.ascontiguousarray(np.moveaxis(layers, 0, -1))
 
 
-def _lone_digit(rng: Generator) -> np.ndarray:
-    """With no neighbours in view, only its ends tell a straight 1 from a ruled line."""
-    is_stick = rng.random() < 0.3
-    drawing = (
-        write(rng, DIGITS[1][0], 0.5, 0.6) if is_stick else write_digit(rng, int(rng.integers(10)))
+def _fixed_point(points: np.ndarray) -> np.ndarray:
+    return ((points / CELL - 0.5) * 16).round().astype(np.int32)
+
+
+def _fill(layer: np.ndarray, outline: np.ndarray, value: int) -> None:
+    cv2.fillPoly(layer, [_fixed_point(outline)], value, cv2.LINE_8, 4)
+
+
+def _on_a_desk(rng: Generator, made: Scene) -> Scene:
+    """With a margin of bare paper, and beyond it wood, cloth, holes and shadows."""
+    pads = rng.integers(0, 90, (2, 2)) * (rng.random((2, 2)) < 0.6)
+    grey = np.pad(made.grey, pads)
+    shape = grey.shape[0], grey.shape[1]
+    texture = pick(
+        rng, [paper.surroundings, paper.surroundings, paper.folds, paper.creases, paper.desk]
     )
-    height = np.exp(rng.uniform(np.log(18), np.log(200)))
-    pen = int(np.clip(height * rng.uniform(0.02, 0.1), 2, 11))
-    origin = rng.normal(0, 25, 2) * 100 / height
-    ink = strokes.draw(
-        drawing, (PATCH, PATCH), origin, height / 100, PATCH / 2, pen - int(rng.integers(2))
-    )
-    return cv2.GaussianBlur(ink / np.float32(255), (3, 3), 0.6)
-
-
-def _writing(rng: Generator, handwritten: Labelled, tilt: float) -> tuple[np.ndarray, np.ndarray]:
-    """Lines of any size, and the boxes around them or the rules under them."""
-    scale = np.exp(rng.uniform(np.log(0.28), np.log(3.6)))
-    width, pitch = int(PATCH / scale) + 100, int(writer.HEIGHT * rng.uniform(0.95, 2.5))
-    hand, is_form = Writer(rng, handwritten), rng.random() < 0.2
-    rows = []
-    for _ in range(rng.integers(1, 2 + int(PATCH / scale / pitch))):
-        line = hand.line(random_text(rng), width)
-        layers = _in_boxes(rng, line) if is_form else np.dstack((line.ink, np.zeros_like(line.ink)))
-        row = np.pad(layers, ((0, max(pitch - writer.HEIGHT, 0)), (0, 0), (0, 0)))
-        if not is_form and rng.random() < 0.25:
-            row[..., 1] = _underline(rng, (len(row), width))
-        rows.append(row)
-    sheet = np.vstack(rows)
-    if scale > 1.3 and rng.random() < 0.5:  # a large digit in a fine pen
-        sheet[..., 0] = _thinned(sheet[..., 0])
-    if scale < 0.8:
-        sheet = cv2.blur(sheet, (round(1 / scale + 0.3),) * 2)
-    middle = np.array([width / 2, (len(sheet) - pitch + writer.HEIGHT) / 2])
-    matrix = cv2.getRotationMatrix2D(middle.tolist(), np.degrees(tilt), scale)
-    matrix[:, 2] += PATCH / 2 - middle + rng.normal(0, 20, 2)
-    placed = cv2.warpAffine(sheet, matrix, (PATCH, PATCH)).astype(np.float32)
-    return placed[..., 0] / max(placed[..., 0].max(), 60), placed[..., 1] / max(
-        placed[..., 1].max(), 60
-    )
-
-
-def _underline(rng: Generator, shape: clutter.Shape) -> np.ndarray:
-    """A blank to fill in, or a stroke of the pen. Its ends must not pass for minus signs."""
-    rule, left = np.zeros(shape, np.uint8), rng.uniform(-30, shape[1] / 2)
-    ends = np.array([(left, 0), (left + rng.uniform(110, 400), rng.normal(0, 2))])
-    foot = pick(rng, [rng.uniform(50, 58), rng.uniform(56, 70)])
-    lines = [
-        (ends + (0, foot + 9 * more)).astype(np.int32) for more in range(pick(rng, [1, 1, 1, 2]))
-    ]
-    return cv2.polylines(rule, lines, False, 255, int(rng.integers(1, 4)))
-
-
-def _thinned(ink: np.ndarray) -> np.ndarray:
-    depth = cv2.distanceTransform(cv2.compare(ink, 100, cv2.CMP_GT), cv2.DIST_L2, 3)
-    ridge = (depth > 0) & (depth >= 0.7 * cv2.dilate(depth, np.ones((3, 3), np.uint8)))
-    return ridge.astype(np.uint8) * np.uint8(255)
-
-
-def _in_boxes(rng: Generator, line: Line) -> np.ndarray:
-    """The ink and, as a second channel, a printed cell or comb around each character."""
-    boxes, thickness = np.zeros_like(line.ink), int(rng.integers(1, 3))
-    columns = np.array([column for _, column in line.characters] or [40])
-    walls = [columns[0] - 24, *(columns[1:] + columns[:-1]) / 2, columns[-1] + 24]
-    top, gap = pick(rng, [1, 1, 1, 48]), pick(rng, [0, 0, 3])
-    for left, right in zip(walls, walls[1:], strict=False):
-        corners = [(left + gap, top), (left + gap, 62), (right - gap, 62), (right - gap, top)]
-        cv2.polylines(boxes, [np.array(corners, np.int32)], top == 1, 255, thickness)
-    return np.dstack((line.ink, boxes))
+    level = pick(rng, [rng.uniform(20, 230), float(np.median(made.grey))])
+    desk = level * (1 - texture(rng, shape) * rng.uniform(0.1, 0.9))
+    desk = cv2.convertScaleAbs(desk + paper.cloud(rng, shape, 1.5) * rng.uniform(0, 8))
+    for _ in range(pick(rng, [0, 0, 3])):
+        centre, radius = rng.integers(shape[::-1]).tolist(), int(rng.integers(2, 12))
+        cv2.circle(desk, centre, radius, int(rng.integers(60)), -1, cv2.LINE_AA)
+    grey = np.where(np.pad(np.ones(made.grey.shape, bool), pads), grey, desk)
+    shift = np.array([[1, 0, pads[1, 0]], [0, 1, pads[0, 0]]])
+    runs: list[tuple[Run, list[Mark]]] = [(run.moved(shift), marks) for run, marks in made.runs]
+    borders = [(transformed(path, shift), border) for path, border in made.borders]
+    return Scene(grey, np.pad(made.ink, pads), runs, borders, [])

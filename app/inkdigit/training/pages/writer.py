@@ -1,206 +1,254 @@
-"""One imaginary writer, who puts characters side by side into a line."""
+"""One imaginary writer: a set of shapes and habits, with which numbers and words are written."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from inkdigit.inputs import strokes
-from inkdigit.inputs.mnist import Labelled
-from inkdigit.inputs.strokes import Strokes
-from inkdigit.training.handwriting import printed
-from inkdigit.training.handwriting.doodles import doodle
+from inkdigit.page.alphabet import CURRENCY, STRUCK_OUT, WORD
 from inkdigit.training.handwriting.hand import pick, spline, write, write_digit
 from inkdigit.training.handwriting.skeletons import LETTERS
-from inkdigit.training.pages.forms import HURRIED, NOT_DIGITS
-from inkdigit.training.pages.texts import CURRENCY, DOODLE
+from inkdigit.training.pages import fonts, glyphs, shapes
+from inkdigit.training.pages.glyphs import Points
+from inkdigit.training.pages.sources import Sources
 
-HEIGHT = 64
-DIGIT_HEIGHT = 46
-# A double dash closes an amount as a single one does.
-_READ_AS = dict.fromkeys((*NOT_DIGITS, DOODLE), "?") | {"=": "-"}
+HANDS = ["styles"] * 9 + ["mnist"] * 4 + ["font"] * 3 + ["real"] * 4
+_OPERATORS = "+-×÷="
 
 
-@dataclass
-class Line:
-    ink: np.ndarray  # uint8, HEIGHT high
-    characters: list[tuple[str, float]]  # as the reader should name them, with their columns
+class Mark(NamedTuple):
+    """What the reader should say of the ink between two places on the line."""
+
+    name: str
+    left: float
+    right: float
+
+
+class Phrase(NamedTuple):
+    points: Points
+    marks: list[Mark]
+    width: float
+
+    def shifted(self, by: float) -> "Phrase":
+        marks = [Mark(name, left + by, right + by) for name, left, right in self.marks]
+        return Phrase(self.points + np.array([by, 0], np.float32), marks, self.width + by)
+
+    def then(self, gap: float, other: "Phrase") -> "Phrase":
+        other = other.shifted(self.width + gap)
+        return Phrase(np.vstack((self.points, other.points)), self.marks + other.marks, other.width)
+
+    def scaled(self, across: float, down: float) -> "Phrase":
+        marks = [Mark(name, left * across, right * across) for name, left, right in self.marks]
+        return Phrase(
+            self.points * np.array([across, down], np.float32), marks, self.width * across
+        )
+
+    def named(self, name: str) -> "Phrase":
+        return Phrase(self.points, [Mark(name, 0, self.width)], self.width)
+
+
+def phrase_of(points: Points, name: str) -> Phrase:
+    left, right = float(points[:, 0].min()), float(points[:, 0].max())
+    return Phrase(points - np.array([left, 0], np.float32), [], right - left).named(name)
 
 
 class Writer:
-    def __init__(self, rng: Generator, handwritten: Labelled, source: str | None = None):
-        self._rng, self._handwritten = rng, handwritten
-        self._source = source or pick(rng, ["mnist"] * 7 + ["styles"] * 11 + ["font", "font"])
-        self._font = pick(rng, printed.FONTS + ["segments"] * 3)
-        self._is_printed = self._source == "font"
-        self._thinning = rng.uniform(30, 190)
-        self._width = max(np.exp(rng.normal(0.03, 0.08 if self._is_printed else 0.25)), 0.72)
-        self._gap = pick(rng, [-5, -3, -1, 0, 1, 2, 4, 6, 8, 12, 18, 30]) + (
-            5 if self._is_printed else 0
+    def __init__(self, rng: Generator, sources: Sources, kind: str | None = None):
+        self.rng, self.sources = rng, sources
+        kind = kind or pick(rng, HANDS)
+        self._kind = "styles" if kind == "real" and not sources.hands else kind
+        self.is_printed = kind in ("print", "segments")
+        self._font = pick(rng, sources.fonts_with("8", self.is_printed))
+        self._hand = pick(rng, sources.hands) if self._kind == "real" else {}
+        self._words = pick(rng, sources.words) if sources.words and rng.random() < 0.6 else None
+        self._is_traced = not self.is_printed and (
+            self._kind in ("styles", "real") or rng.random() < 0.7
         )
-        self._unrest = 0 if self._is_printed else rng.uniform(0.3, 1.3)
-        self._joins_zeros = not self._is_printed and rng.random() < 0.3
-        self._zero_size = pick(rng, [1, 1, rng.uniform(0.5, 0.9)])
-        self._zero_width = pick(rng, [1, rng.uniform(1, 1.1 / self._zero_size)])
-        self._haste = pick(rng, [0.05, 0.15, 0.5])
-        self._sway = rng.uniform(0.45, 1)
-        self._flourish = pick(rng, [1, 1, 1, rng.uniform(0.68, 0.9)])  # the rest against the first
-        # Small, narrow writing in a fat pen cannot be read, and would only teach guessing.
-        widest = 6.9 * min(self._width, 1.15) * self._flourish * self._zero_size**0.5
-        self._pen = min(pick(rng, [1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7]), int(widest))
-        self._drags_pen = not self._is_printed and rng.random() < 0.12
+        self._shapes = {c: [p] for c, p in fonts.seven_segments(rng).items()} if (
+            kind == "segments"
+        ) else {}  # fmt: skip
+        care = 0 if self.is_printed else 1
+        self._unrest = care * rng.uniform(0.3, 1.3)
+        self._width = float(np.exp(rng.normal(0, 0.07 + 0.14 * care)).clip(0.68, 1.6))
+        self.pen = 0.04  # in digit heights. Glyphs with a body of their own need little more
+        if self._is_traced:
+            self.pen = min(float(np.exp(rng.normal(-2.55, 0.42))), 0.19 * self._width)
+            if rng.random() < 0.08:  # a pen so fat that small loops fill in
+                self.pen = rng.uniform(0.14, 0.21) * min(self._width, 1)
+        self._slant = rng.normal(0.1, 0.2) * care or pick(rng, [0, 0, 0.12 * (kind == "segments")])
+        self.gap = pick(rng, [-0.12, -0.06, -0.02, 0.02, 0.06, 0.1, 0.13, 0.17, 0.22, 0.3, 0.5])
+        self.gap = rng.uniform(0.06, 0.2) if self.is_printed else self.gap + self.pen / 2
+        self._airiness = pick(rng, [0, 0.05, 0.15, 0.25, 0.45]) * rng.uniform(
+            0.5, 1.5
+        )  # around signs
+        self._air_at_operators = pick(rng, [1, 1, 1, 2.2])
+        self._flourish, self._shrinking = (0.8, 0.88) if rng.random() < 0.12 * care else (0.03, 1)
+        self._sway = rng.uniform(0.4, 0.9)
+        self._haste = pick(rng, [0.05, 0.2, 0.5])
+        self._joins = care * pick(rng, [0, 0, 0, 0.1, 0.25, 0.6])
+        self._joins_zeros = care and rng.random() < 0.25
+        self._point_height = pick(rng, [0.46, 0.46, 0.46, 0.4, 0.3, 0.1, -0.05])
+        # How far each digit reaches above and below the others, as tails do in older hands.
+        self._reach = {"0": -care * pick(rng, [0, 0, 0.05, 0.12, 0.2]) * rng.uniform(0.4, 1.6, 2)}
+        if care and not self._hand and rng.random() < 0.3:
+            self._reach |= {d: rng.uniform((-0.1, 0), (0.1, 0.6)) for d in "579"}
+            self._reach |= {d: rng.uniform((0, 0), (0.3, 0.1)) for d in "68"}
+            self._reach |= {d: rng.uniform((-0.1, 0), (0.1, 0.3)) for d in "34"}
 
-    def line(self, text: str, width: int) -> Line:
-        """As much of `text` as fits."""
-        rng, ink, characters = self._rng, np.zeros((HEIGHT, width), np.uint8), []
-        edge, drift, last_zero, last_end = rng.uniform(2, 24), rng.normal(0, 1.5), None, None
-        for index, character in enumerate(text):
-            if character == " ":
-                edge, last_end = edge + rng.uniform(22, 50), None
+    def number(self, text: str) -> Phrase:
+        rng = self.rng
+        clouds: list[Points] = []
+        marks: list[Mark] = []
+        edge, drift, previous, raised = 0.0, 0.0, "", 0.0
+        for character, (shake, sway) in zip(text, rng.standard_normal((len(text), 2)), strict=True):
+            if character == "^":
+                raised = rng.uniform(0.45, 0.65)
+                marks.append(Mark(".", edge, edge + 0.1))
+                edge, underlined = edge + 0.1, rng.random() < 0.5
                 continue
-            is_first = text[index - 1 : index] in ("", " ")
-            glyph, middle = self._glyph(
-                character, 1.1 if is_first and self._flourish < 1 else self._flourish
-            )
-            rows, columns = glyph.shape
-            left = max(round(edge), 0)
-            if left + columns > width:
-                break
-            drift = 0.8 * drift + rng.normal(0, 1.6) * self._unrest
-            top = int(np.clip(HEIGHT / 2 + middle + drift - rows / 2, 0, HEIGHT - rows))
-            place = ink[top : top + rows, left : left + columns]
-            np.maximum(place, glyph, out=place)
-            if character == "0" and last_zero and self._joins_zeros and left - last_zero[0] < 45:
-                self._join(ink, last_zero, (left + columns * 0.6, top + 2))
-            elif self._drags_pen and last_end and character.isdigit() and rng.random() < 0.4:
-                self._join(ink, last_end, _extreme(glyph, 0, left, top), fine=True)
-            last_end = _extreme(glyph, -1, left, top) if character.isdigit() else None
-            last_zero = (left + columns * 0.6, top + 3) if character in "05" else None
-            characters.append((_READ_AS.get(character, character), left + columns / 2))
-            gap = self._gap + rng.normal(0, 3) * self._unrest
-            if character == "0" and self._joins_zeros:
-                gap = min(gap, rng.uniform(-4, 8))
-            following = text[index + 1 : index + 2]
-            if character in "-=" or following in ("-", "=") or character + following == "11":
-                gap = max(gap, 2)
-            edge = (
-                left + columns + max(gap, -2 if following in ("1", ".", ",") else -0.22 * columns)
-            )
-        return Line(ink, characters)
+            points = self.glyph(character)
+            if not previous and not self.is_printed and rng.random() < self._flourish:
+                points = points * np.float32(rng.uniform(1.1, 1.4))  # a flourish to begin with
+            elif character.isdigit() and not raised:
+                size = self._shrinking * float(np.exp(0.075 * self._unrest * rng.standard_normal()))
+                points = points * np.float32(size)
+            drift = 0.7 * drift + 0.04 * sway * self._unrest
+            if raised:
+                points = points * np.float32(raised) - np.array([0, 0.6 - raised / 2], np.float32)
+            left = edge + self._gap_between(previous, character, shake) if previous else 0.0
+            left = max(left, marks[-1].left + 0.12) if marks else left
+            start, end = float(points[:, 0].min()), float(points[:, 0].max())
+            start = 0.0 if self._kind == "segments" else start
+            points = points + np.array([left - start, drift], np.float32)
+            edge = left + end - start
+            if previous.isdigit() and character.isdigit() and not raised:
+                clouds += self._ligature(clouds[-1], points, previous + character)
+            if raised and underlined:
+                level = raised - 0.48
+                clouds.append(glyphs.from_strokes([np.array([[left - 0.1, level], [edge, level]])]))
+            clouds.append(points)
+            marks.append(Mark(character.replace("X", "×"), left, edge))
+            previous = character
+        # A closing point changes no value, and in prose it belongs to the sentence.
+        marks = marks[:-1] if len(marks) > 1 and marks[-1].name in ".," else marks
+        return self._slanted(Phrase(np.vstack(clouds), marks, edge))
 
-    def _glyph(self, character: str, size: float) -> tuple[np.ndarray, float]:
-        """The character's ink, and how far its middle lies below the line's."""
-        rng = self._rng
-        height = size * DIGIT_HEIGHT * np.exp(rng.normal(-0.03, 0.09) * self._unrest)
-        if character in "-=":
-            return self._dash(1 + (character == "="))
-        if character in ".,":
-            return self._point(character == ",")
-        if character == DOODLE:
-            return self._drawn(doodle(rng), height), 0
-        if character in NOT_DIGITS:
-            printed_forms, skeletons = NOT_DIGITS[character]
-            if self._is_printed:
-                return self._typeset(pick(rng, list(printed_forms)))
-            height *= 1 if character == CURRENCY else pick(rng, [1, 1, 0.65])
-            return self._drawn(write(rng, pick(rng, skeletons)), height), (
-                DIGIT_HEIGHT - height
-            ) / 2
-        if self._is_printed:
-            return self._typeset(character)
+    def word(self, text: str) -> Phrase:
+        rng = self.rng
+        if self._words and not self.is_printed and len(text) > 3 and text.isascii():
+            return phrase_of(self._bent(pick(rng, self._words), 0.1), WORD)
+        font = self._font
+        if not font.characters.issuperset(text):
+            able = self.sources.fonts_with(max(text), self.is_printed)
+            able = [each for each in able if each.characters.issuperset(text)]
+            font, text = (pick(rng, able), text) if able else (font, "and")
+        clouds, edge = [], 0.0
+        spacing = 1 if self.is_printed else rng.uniform(0.9, 1.15)
+        for letter in text:
+            points, advance = font.glyph(letter, self._is_traced)
+            if self._is_traced and letter in LETTERS and not self.sources.hand_fonts:
+                height = 1 if letter.isupper() or letter in "dfht" else 0.6
+                points = glyphs.from_strokes(write(rng, pick(rng, LETTERS[letter]), 0.7, 0.3), 100)
+                points = glyphs.upright(points) * height + (0, 0.5 - height / 2)
+                advance = float(points[:, 0].max()) + 0.12
+            clouds.append(self._bent(points, 0.7) + np.array([edge, 0], np.float32))
+            edge += advance * spacing * self._width
+        return self._slanted(phrase_of(np.vstack(clouds).astype(np.float32), WORD))
+
+    def glyph(self, character: str) -> Points:
+        """A writer has a few shapes for each character, and never writes one twice alike."""
+        made = self._shapes.setdefault(character, [])
+        if not made or not self.is_printed and self.rng.random() < 0.6 / len(made) ** 2:
+            made.append(self._new_shape(character))
+        points = self._bent(pick(self.rng, made))
+        if character in self._reach:
+            above, below = self._reach[character]
+            size = 1 + above + below
+            points = points * np.array([size**0.3, size], np.float32)
+            points[:, 1] += (below - above) / 2
+        return points
+
+    def _new_shape(self, character: str) -> Points:
+        rng = self.rng
+        if character == STRUCK_OUT:
+            return np.vstack((self.glyph(str(rng.integers(10))), scribble(rng, 0.6)))
+        printed = {CURRENCY: pick(rng, list("$€£¥"))}.get(character, character)
+        is_from_font = self.is_printed or self._kind == "font" and character not in ".,:"
+        if is_from_font and printed in self._font.characters:
+            points = self._font.glyph(printed, self._is_traced)[0]
+            return glyphs.upright(points) if character.isdigit() else points
+        if character in self._hand:
+            return pick(rng, self._hand[character])
+        if character.isdigit():
+            if self._kind == "mnist":
+                return self.sources.mnist_digit(rng, int(character), self._is_traced)
+            if character in shapes.HURRIED and rng.random() < self._haste:
+                strokes = write(rng, pick(rng, shapes.HURRIED[character]), 0.9, self._sway)
+            else:
+                strokes = write_digit(rng, int(character), self._sway)
+            return glyphs.upright(glyphs.from_strokes(strokes, 100))
+        if character == ".":
+            return self._dot(self._point_height + rng.normal(0, 0.04))
+        if character == ":":
+            return np.vstack(
+                (self._dot(rng.uniform(-0.3, -0.1)), self._dot(rng.uniform(0.2, 0.45)))
+            )
         if character == "X":
-            return self._drawn(write(rng, LETTERS["X"][0]), height), 0
-        if character == "0":
-            height *= self._zero_size * (rng.uniform(0.7, 0.95) if rng.random() < 0.15 else 1)
-        middle = rng.uniform(-0.4, 0.5) * max(DIGIT_HEIGHT - height, 0)
-        if self._source == "mnist":
-            return self._copied(int(character), max(height, 0.65 * DIGIT_HEIGHT)), middle
-        if character in HURRIED and rng.random() < self._haste:
-            drawing = write(rng, pick(rng, HURRIED[character]), 0.9, self._sway)
+            return glyphs.upright(glyphs.from_strokes(write(rng, LETTERS["X"][0]), 100))
+        points = glyphs.from_strokes(write(rng, pick(rng, shapes.SIGNS[character]), 0.6, 0.4), 100)
+        if character == ",":
+            return points * rng.uniform(0.8, 1.3) + np.array([0, 0.54], np.float32)
+        if character in _OPERATORS:
+            points = points * np.float32(np.exp(rng.normal(0, 0.2)))
+        return points + np.array([0, rng.normal(0.03, 0.07)], np.float32)
+
+    def _dot(self, level: float) -> Points:
+        """A quick one is a short tick, and a careful one a small ring."""
+        path = self.rng.normal(0, pick(self.rng, [0.006, 0.015, 0.02, 0.03, 0.045]), (4, 2))
+        return glyphs.from_strokes([path + (0, level)])
+
+    def _gap_between(self, first: str, second: str, shake: float) -> float:
+        gap = self.gap + (0.06 + 0.12 * max(self.gap, 0)) * shake * self._unrest
+        if first in _OPERATORS or second in _OPERATORS:
+            air = self._airiness * self._air_at_operators * (1 + 0.3 * shake)
+            return max(gap, 0.06) + air + self.pen / 2
+        if first in ".,:" or second in ".,:":
+            return max(gap, 0.02) + self._airiness * max(0.5 + 0.5 * shake, 0) + self.pen / 2
+        if first + second == "00" and self._joins_zeros:
+            return min(gap, 0.1)
+        if "/" in first + second:
+            return gap - 0.1
+        return max(gap, 0.06 + self.pen) if "1" in first + second and shake > -1 else gap
+
+    def _ligature(self, first: Points, second: Points, pair: str) -> list[Points]:
+        """The pen is dragged from one digit to the next."""
+        if pair in ("00", "50") and self._joins_zeros:
+            start, end = first[first[:, 1].argmin()], second[second[:, 1].argmin()]
+        elif self._joins and self.gap < 0.3 and self.rng.random() < self._joins:
+            start, end = first[first[:, 0].argmax()], second[second.sum(axis=1).argmin()]
         else:
-            drawing = write_digit(rng, int(character), self._sway)
-        if character == "0":
-            drawing = [stroke * (self._zero_width, 1) for stroke in drawing]
-        return self._drawn(drawing, height), middle
+            return []
+        sag = (start + end) / 2 + (0, self.rng.uniform(-0.02, 0.14))
+        return [glyphs.from_strokes([spline(3) @ np.array([start, sag, end])])]
 
-    def _dash(self, bars: int) -> tuple[np.ndarray, float]:
-        rng = self._rng
-        length = pick(rng, [rng.uniform(11, 36)] * 5 + [rng.uniform(36, 90)])
-        length *= rng.uniform(0.15, 1) if bars > 1 else 1
-        rise = rng.normal(1, 3.5) * self._unrest
-        wave = rng.normal(0, 1.2, 4) * self._unrest
-        bar = spline(4) @ np.column_stack(
-            (np.linspace(0, length, 4), np.linspace(rise, 0, 4) + wave)
-        )
-        gap = rng.uniform(8, 16)
-        middle = rng.normal(2, 3) if rng.random() < 0.65 else rng.uniform(-18, 20)
-        return self._inked([bar + (0, gap * index) for index in range(bars)], 1), middle
+    def _bent(self, points: Points, strength: float = 1) -> Points:
+        noise = self.rng.standard_normal(16, np.float32) * np.float32(self._unrest * strength)
+        linear = 0.06 * noise[:4].reshape(2, 2) + np.array([[self._width, 0], [0, 1]], np.float32)
+        if self.is_printed:
+            return points @ linear
+        waves = np.sin(points @ (2.5 * noise[4:8].reshape(2, 2)) + 9 * noise[8:10])
+        return points @ linear + waves @ (0.03 * noise[10:14].reshape(2, 2))
 
-    def _point(self, is_comma: bool) -> tuple[np.ndarray, float]:
-        rng, foot = self._rng, DIGIT_HEIGHT / 2
-        if is_comma:
-            points = [(0, 0), (rng.uniform(-1, 2), 5), (rng.uniform(-7, 0), rng.uniform(10, 17))]
-            return self._inked([spline(3) @ np.array(points)], 1), foot + rng.uniform(-2, 4)
-        dot = rng.normal(0, 0.9, (4, 2)).clip(-1.5, 1.5)
-        lift = rng.uniform(0, 7)
-        if not self._is_printed and rng.random() < 0.35:  # a quick one is a tick, off the line
-            dot[-1] += rng.uniform((-4, -8), (6, 3))
-            lift = rng.uniform(2, 20)
-        return self._inked([dot], 1, max(self._pen + pick(rng, [0, 0, 1, 1, 2, 4]), 3)), foot - lift
-
-    def _drawn(self, drawing: Strokes, height: float) -> np.ndarray:
-        drawing = [stroke * (self._width, 1) for stroke in drawing]
-        width, tall = np.ptp(np.concatenate(drawing), axis=0)
-        return self._inked(
-            drawing, min((min(height, 58) - self._pen) / max(tall, 1), 80 / max(width, 1))
-        )
-
-    def _inked(self, drawing: Strokes, scale: float, pen: int | None = None) -> np.ndarray:
-        pen = pen or self._pen
-        left, top, right, bottom = strokes.bounds(np.concatenate(drawing))
-        shape = [int(side * scale) + pen + 2 for side in (bottom - top, right - left)]
-        return strokes.draw(drawing, shape, (left, top), scale, pen / 2 + 1, pen)
-
-    def _copied(self, digit: int, height: float) -> np.ndarray:
-        while True:
-            index = self._rng.integers(len(self._handwritten.labels))
-            if self._handwritten.labels[index] == digit:
-                break
-        large = self._fitted(self._handwritten.images[index], height)
-        soft = cv2.GaussianBlur(large, (5, 5), 0)
-        # Measured against the nearest ridge, so that faint strokes thin out and do not vanish.
-        ridge = np.maximum(cv2.dilate(soft, np.ones((5, 5), np.uint8)), 90).astype(np.float32)
-        return np.asarray(((soft / ridge * 255 - self._thinning) * 4).clip(0, 255), np.uint8)
-
-    def _typeset(self, character: str) -> tuple[np.ndarray, float]:
-        if self._font == "segments" and character.isdigit():
-            return self._fitted(printed.seven_segment(self._rng, int(character)), DIGIT_HEIGHT), 0
-        glyph = printed.glyph(character, self._font.replace("segments", printed.FONTS[0]))
-        height = cv2.boundingRect(glyph)[3]
-        return self._fitted(glyph, height), (DIGIT_HEIGHT - height) / 2
-
-    def _fitted(self, glyph: np.ndarray, height: float) -> np.ndarray:
-        left, top, columns, rows = cv2.boundingRect(glyph)
-        height = min(height, HEIGHT - 4, 3.5 * rows)
-        size = (max(round(columns * self._width * height / rows), 3), round(height))
-        return cv2.resize(
-            glyph[top : top + rows, left : left + columns], size, interpolation=cv2.INTER_CUBIC
-        )
-
-    def _join(
-        self,
-        ink: np.ndarray,
-        start: tuple[float, float],
-        end: tuple[float, float],
-        fine: bool = False,
-    ) -> None:
-        sag = np.add(start, end) / 2 + (0, self._rng.uniform(-1, 7))
-        curve = spline(3) @ np.array([start, sag, end])
-        cv2.polylines(ink, [curve.astype(np.int32)], False, 255, 1 if fine else self._pen)
+    def _slanted(self, phrase: Phrase) -> Phrase:
+        points = phrase.points @ np.array([[1, 0], [-self._slant, 1]], np.float32)
+        return phrase._replace(points=points)
 
 
-def _extreme(glyph: np.ndarray, side: int, left: int, top: int) -> tuple[float, float]:
-    """Where the ink reaches furthest to the left (0) or the right (-1)."""
-    column = np.flatnonzero(glyph.max(axis=0) == glyph.max())[side]
-    return left + float(column), top + float(glyph[:, column].argmax())
+def scribble(rng: Generator, width: float) -> Points:
+    """Zigzags that cover writing of this width."""
+    is_across = rng.random() < 0.5
+    count = int(rng.integers(7, 15)) if is_across else int(width * rng.uniform(6, 12)) + 5
+    sweep, swing = np.linspace(0, 1, count), np.arange(count) % 2
+    x, y = (swing, sweep) if is_across else (sweep, swing)
+    path = np.column_stack((x * width, y - 0.5)) + rng.normal(0, 0.07, (count, 2))
+    return glyphs.from_strokes([path])

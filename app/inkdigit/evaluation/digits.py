@@ -1,6 +1,5 @@
-"""Measures the networks on labelled samples, through the same path as the API."""
+"""Measures the digit networks on labelled samples, through the same path as the API."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ from inkdigit.inputs.mnist import SIDE
 from inkdigit.inputs.samples import Sample, digit_of
 from inkdigit.networks import catalogue
 from inkdigit.networks.network import Network
-from inkdigit.page import numbers
 from inkdigit.training.noise import with_all_noises
 
 _BINS = 15
@@ -37,7 +35,7 @@ def calibration_error(confidences: np.ndarray, right: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))
 
 
-def of_digits(
+def measure(
     samples: Iterable[Sample],
     networks: Mapping[str, Network],
     model: str | None,
@@ -101,24 +99,6 @@ def _digit_results(
         "calibration_error": calibration_error(confidences, right),
         "confusion": confusion.tolist(),
         "figures": [str(out / name) for name in drawn],
-    }
-
-
-def of_numbers(samples: Iterable[Sample], networks: Mapping[str, Network]) -> dict[str, Any]:
-    """A number is right when its digits, in reading order, are the label's."""
-    count, exact, mistakes = 0, 0, []
-    for sample in samples:
-        text, label = numbers.read(sample.drawing, networks).text, sample.label or ""
-        count += 1
-        exact += text.replace(" ", "") == label.replace(" ", "")
-        if re.sub(r"\D", "", text) != re.sub(r"\D", "", label):
-            mistakes.append(f"{sample.place}: {label!r} read as {text!r}")
-    accuracy = 1 - len(mistakes) / _nonzero(count)
-    return {
-        "samples": count,
-        "accuracy": accuracy,
-        "with_signs_and_lines": exact / count,
-        "mistakes": mistakes,
     }
 
 

@@ -27,27 +27,6 @@ def _stripes(distance: np.ndarray, period: float, width: float) -> np.ndarray:
     return (width / 2 + 0.5 - np.abs(phase - np.round(phase)) * period).clip(0, 1)
 
 
-def ruling(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
-    """Lined or squared paper."""
-    period, width = np.exp(rng.uniform(2.3, 4.9)), rng.uniform(0.6, 2.8)
-    angles = pick(rng, [[0.0], [0.0], [np.pi / 2], [0.0, np.pi / 2], [0.0, np.pi / 2]])
-    bend = cloud(rng, shape, 90) * rng.uniform(0, 0.8)
-    sets = [_across(shape, tilt + angle) + bend + rng.uniform(0, 200) for angle in angles]
-    return np.max([_stripes(distance, float(period), width) for distance in sets], axis=0)
-
-
-def end_of_rule(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
-    """A level line that ends in view, too long to be a dash, or the rim of a table."""
-    side = pick(rng, [1, -1])
-    along, across = side * _across(shape, tilt + np.pi / 2), _across(shape, tilt)
-    end = rng.integers(shape[0]), shape[1] // 2 - side * rng.integers(10, shape[1] // 2)
-    along, across, width = along - along[end], across - across[end], rng.uniform(0.8, 4)
-    lines = _stripes(across, pick(rng, [400, rng.uniform(35, 110)]), width)
-    if rng.random() < 0.3:
-        lines = np.maximum(lines, _stripes(along, rng.uniform(40, 200), width))
-    return lines * (along + width / 2 + 0.5).clip(0, 1)
-
-
 def guilloche(rng: Generator, shape: Shape) -> np.ndarray:
     """The fine waves on cheques."""
     layers = []
@@ -100,7 +79,7 @@ def folds(rng: Generator, shape: Shape) -> np.ndarray:
     return total * (0.8 + 0.25 * cloud(rng, shape, 14)).clip(0, 1)
 
 
-def table(rng: Generator, shape: Shape) -> np.ndarray:
+def desk(rng: Generator, shape: Shape) -> np.ndarray:
     """What lies beyond a straight edge of the sheet: dark, and often finely grained."""
     distance = _across(shape, rng.uniform(0, 7))
     distance -= distance[rng.integers(shape[0]), rng.integers(shape[1])]
@@ -114,35 +93,31 @@ def specks(rng: Generator, shape: Shape) -> np.ndarray:
     return np.asarray(rng.random(shape, np.float32) < np.exp(rng.uniform(-8, -3)), np.float32)
 
 
-def photographed(rng: Generator, ink: np.ndarray, ground: np.ndarray, grain: float) -> np.ndarray:
-    """Ink over paper, out of focus and noisy, as uint8."""
-    shape = ink.shape[0], ink.shape[1]
-    image = cv2.GaussianBlur(
-        1 - (1 - ink) * (1 - ground), (0, 0), 0.3 + min(rng.exponential(0.25), 0.8)
-    )
-    if grain:
-        image += grain * (
-            1.3 + cloud(rng, shape, pick(rng, [1, 1.5, 2.5])) + 0.7 * cloud(rng, shape, 20)
-        )
-    return np.asarray(image.clip(0, 1) * 255, np.uint8)
-
-
-def pressure(rng: Generator, shape: Shape) -> np.ndarray:
+def pressure(rng: Generator, shape: Shape, size: float) -> np.ndarray:
     """How dark the pen writes from place to place; sometimes it skips."""
-    uneven = cloud(rng, shape, pick(rng, [2, 5, 12])) * pick(rng, [0, 0.1, 0.2, 0.3])
-    return (0.9 + uneven).clip(0.1, 1)
+    grain = max(size * pick(rng, [0.1, 0.3, 1.2]), 2)
+    return (0.9 + cloud(rng, shape, grain) * pick(rng, [0.03, 0.08, 0.13, 0.2])).clip(0.3, 1)
 
 
-def paper(rng: Generator, shape: Shape, tilt: float) -> np.ndarray:
+def lighting(rng: Generator, shape: Shape, size: float) -> np.ndarray:
+    light = rng.uniform(0.45, 1.05) + cloud(rng, shape, 8 * size) * rng.uniform(0, 0.07)
+    if rng.random() < 0.15:  # the shadow of a hand or a phone
+        edge = cloud(rng, shape, 10 * size) * rng.uniform(1.5, 6)
+        light *= 1 - edge.clip(0, 1) * rng.uniform(0.1, 0.45)
+    return light.clip(0.2, 1.05)
+
+
+def marks(rng: Generator, shape: Shape, is_field: bool) -> np.ndarray:
+    """Whatever is on the paper and is neither writing nor a line."""
     total = np.zeros(shape, np.float32)
     kinds = (
-        (0.3, lambda: ruling(rng, shape, tilt)),
-        (0.25, lambda: guilloche(rng, shape)),
-        (0.2, lambda: creases(rng, shape)),
-        (0.1, lambda: specks(rng, shape)),
-        (0.1, lambda: surroundings(rng, shape) * 0.6),
+        (0.4 if is_field else 0.1, guilloche),
+        (0.12, creases),
+        (0.12, specks),
+        (0.06, surroundings),
+        (0.06, folds),
     )
     for chance, make in kinds:
         if rng.random() < chance:
-            total = np.maximum(total, make())
-    return total.astype(np.float32)
+            total = np.maximum(total, make(rng, shape), dtype=np.float32)
+    return total

@@ -1,0 +1,89 @@
+"""Runs the reader, and turns its answers into characters and the chances of texts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inkdigit.networks.network import Network
+from inkdigit.page import cropping
+from inkdigit.page.alphabet import CLASSES, FRAME, GAP, INDEX, NOTHING, WORD
+
+_STRIP = 2048  # columns in one call
+_BATCH = 64
+# Beyond a number's ends there may be words and gaps. The other column counts . and , as one.
+_OUTSIDE, _EITHER_MARK = len(CLASSES), len(CLASSES) + 1
+_SUMS = np.hstack((np.eye(len(CLASSES), dtype=np.float32), np.zeros((len(CLASSES), 2), np.float32)))
+_SUMS[[INDEX[name] for name in (NOTHING, GAP, WORD)], _OUTSIDE] = 1
+_SUMS[[INDEX["."], INDEX[","]], _EITHER_MARK] = 1
+
+
+class Sighting(NamedTuple):
+    name: str
+    first: int  # frame
+    end: int
+    chance: float
+
+
+def frames_of(crops: list[np.ndarray], reader: Network) -> list[np.ndarray]:
+    """For each crop, the chance of each class in each frame. Crops share a call, side by side."""
+    answers: list[np.ndarray] = []
+    while len(answers) < len(crops):
+        lefts = [cropping.SPACING // 2]
+        for crop in crops[len(answers) : len(answers) + _STRIP // cropping.SPACING]:
+            lefts.append(lefts[-1] + crop.shape[1] + cropping.SPACING)
+            if lefts[-1] > _STRIP:
+                break
+        placed = list(zip(lefts[:-1], crops[len(answers) :], strict=False))
+        strip = np.zeros((cropping.HEIGHT, lefts[-1]), np.uint8)
+        for left, crop in placed:
+            strip[:, left : left + crop.shape[1]] = crop
+        frames = reader.run(strip)
+        answers += [
+            frames[left // FRAME : (left + crop.shape[1]) // FRAME] for left, crop in placed
+        ]
+    return answers
+
+
+def sightings(frames: np.ndarray) -> list[Sighting]:
+    """The likeliest class of each frame, with repeats joined. Words in a row are one."""
+    found: list[Sighting] = []
+    best, chances = frames.argmax(axis=1), frames.max(axis=1).tolist()
+    for frame in np.flatnonzero(best).tolist():
+        name = CLASSES[best[frame]]
+        if found and found[-1].name == name and (found[-1].end == frame or name in (WORD, GAP)):
+            last = found.pop()
+            found.append(Sighting(name, last.first, frame + 1, max(last.chance, chances[frame])))
+        else:
+            found.append(Sighting(name, frame, frame + 1, chances[frame]))
+    return found
+
+
+def chances_of(cases: list[tuple[np.ndarray, str]], exact_marks: bool = False) -> np.ndarray:
+    """For each pair, the chance that the frames spell the text, over all ways of placing it."""
+    order = np.argsort([len(frames) for frames, _ in cases])
+    chances = np.empty(len(cases))
+    for start in range(0, len(cases), _BATCH):
+        batch = order[start : start + _BATCH]
+        chances[batch] = _forward([cases[index] for index in batch], exact_marks)
+    return chances
+
+
+def _forward(cases: list[tuple[np.ndarray, str]], exact_marks: bool) -> np.ndarray:
+    """CTC's forward pass, for all cases at once. Even states lie between the characters."""
+    longest, states = max(len(frames) for frames, _ in cases), 2 * max(len(t) for _, t in cases) + 1
+    emitted = np.zeros((longest, len(cases), states))
+    may_skip = np.zeros((len(cases), states))
+    for index, (frames, text) in enumerate(cases):
+        classes = [0] * (2 * len(text) + 1)
+        classes[1::2] = [_EITHER_MARK if c in ".," and not exact_marks else INDEX[c] for c in text]
+        classes[0] = classes[-1] = _OUTSIDE
+        emitted[longest - len(frames) :, index, : len(classes)] = frames @ _SUMS[:, classes]
+        emitted[: longest - len(frames), index, 0] = 1
+        may_skip[index, 3 : len(classes) : 2] = np.not_equal(classes[3::2], classes[1:-2:2])
+    paths = np.zeros((len(cases), states + 2))
+    paths[:, 2] = 1
+    here, before, two_before = paths[:, 2:], paths[:, 1:-1], paths[:, :-2]
+    for frame in emitted:
+        np.multiply(here + before + two_before * may_skip, frame, out=here)
+    rows, ends = np.arange(len(cases)), [2 * len(text) for _, text in cases]
+    return here[rows, ends] + before[rows, ends]

@@ -1,0 +1,40 @@
+"""Ink that the finder saw and that no run of writing accounts for."""
+
+import cv2
+import numpy as np
+
+from inkdigit.page.canvas import Canvas
+from inkdigit.page.geometry import Run
+from inkdigit.page.looks import Look
+from inkdigit.page.maps import CELL, Map
+
+_INK = 150  # of 255
+_LEAST_AREA = 0.05  # square heights, about half of a 1
+
+
+def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) -> np.ndarray:
+    """The left, top, right and bottom of each patch of it that is more than a speck."""
+    ink = (look.maps[..., Map.INK] > _INK).view(np.uint8)
+    if canvas.strokes:  # every stroke was meant, whatever the finder makes of it
+        thick = cv2.dilate(255 - canvas.grey, np.ones((int(CELL / look.scale) + 1,) * 2))
+        ink = cv2.warpAffine(thick, look.matrix / CELL, ink.shape[::-1], flags=cv2.INTER_NEAREST)
+    for run in explained:
+        around = run.part(-0.45 * run.height, run.length + 0.45 * run.height).outline(2.1)
+        cv2.fillPoly(ink, [(around / CELL).astype(np.int32)], 0)
+    if not cv2.countNonZero(ink):
+        return np.empty((0, 4))
+    reach = 2 * int(0.2 * height / CELL) + 1
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(
+        cv2.dilate(ink, np.ones((reach, reach)))
+    )
+    areas = np.bincount(labels[ink > 0], minlength=count) * CELL**2
+    corners, sides = stats[:, :2] + reach // 2, stats[:, 2:4] - 2 * (reach // 2)
+    is_large = (areas > _LEAST_AREA * height**2) & (CELL * sides.max(axis=1) > 0.55 * height)
+    is_large |= bool(canvas.strokes) and not explained
+    return CELL * np.hstack((corners, corners + sides))[is_large & (areas > 0)].astype(float)
+
+
+def as_run(box: np.ndarray) -> Run:
+    left, top, right, bottom = box.tolist()
+    level = (top + bottom) / 2
+    return Run(np.array([[left, level], [max(right, left + 1), level]]), max(bottom - top, 1))

@@ -1,0 +1,96 @@
+"""One page through every stage: find, crop, read, assemble, trust."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from inkdigit.networks.catalogue import FINDER, READER
+from inkdigit.networks.network import Network
+from inkdigit.page import (
+    blocks,
+    finding,
+    flattening,
+    grids,
+    leftovers,
+    opinions,
+    pieces,
+    trust,
+    turning,
+)
+from inkdigit.page.blocks import Item
+from inkdigit.page.canvas import Canvas
+from inkdigit.page.flattening import Flat, Rules
+from inkdigit.page.geometry import composed, inverted, transformed
+from inkdigit.page.grids import Grid
+from inkdigit.page.looks import Look
+from inkdigit.page.pieces import Piece
+
+_SHARP_ENOUGH = 15  # pixels of height; smaller writing is read from the picture's full detail
+
+
+class Stages(NamedTuple):
+    """What each stage made of a page. Places are in the coordinates of `look`."""
+
+    canvas: Canvas
+    turn: float  # radians, clockwise
+    look: Look
+    flat: Flat
+    lines: list[list[Item]]  # of every piece, in reading order
+    grids: list[Grid]
+    evidence: dict[Piece, trust.Evidence]
+
+
+def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) -> Stages:
+    finder, reader = networks[FINDER], networks[READER]
+    surveyed = finding.survey(canvas.grey, finder)
+    if canvas.sharper and surveyed.height < _SHARP_ENOUGH:
+        return run(canvas.sharper(), networks, classifier)
+
+    def read_at(turn: float) -> tuple[float, Look, list[Piece]]:
+        look = finding.upright(canvas.grey, finder, surveyed, turn)
+        return turn, look, pieces.read(canvas.grey, look, reader)
+
+    turn, look, found = read_at(turning.tilt_of(surveyed))
+    if not canvas.strokes and turning.is_in_doubt(surveyed, found):
+        better = turning.best(canvas.grey, surveyed, look, finder, reader)
+        turn, look, found = (turn, look, found) if better == turn else read_at(better)
+    height = surveyed.height * look.scale or finding.BEST_HEIGHT
+    unexplained = leftovers.boxes_in(canvas, look, [piece.run for piece in found], height)
+    found += [Piece("unknown", leftovers.as_run(box)) for box in unexplained]
+    if not found:
+        return Stages(canvas, turn, look, flattening.NONE, [], [], {})
+
+    flat, lines, tables = _assembled(found, look)
+    numbers = [item.piece for line in lines for item in line if item.is_number]
+    if canvas.strokes:
+        to_look = composed(inverted(canvas.to_input), look.matrix)
+        opinions.weigh(numbers, [transformed(each, to_look) for each in canvas.strokes], classifier)
+    evidence = dict(zip(numbers, trust.gather(numbers, unexplained), strict=True))
+    for piece, each in evidence.items():
+        piece.confidence = trust.confidence(piece, each, reader.record.get("trust", trust.UNFITTED))
+    return Stages(canvas, turn, look, flat, lines, tables, evidence)
+
+
+def _assembled(found: list[Piece], look: Look) -> tuple[Flat, list[list[Item]], list[Grid]]:
+    runs = [piece.run for piece in found]
+    flat = flattening.fit(runs, look.maps) if len(found) > 2 else flattening.NONE
+    ends = flat.of(np.vstack([run.middle[[0, -1]] for run in runs])).reshape(-1, 4).tolist()
+    items = [
+        Item(piece, min(x0, x1), max(x0, x1), (y0 + y1) / 2, piece.run.height)
+        for piece, (x0, y0, x1, y1) in zip(found, ends, strict=True)
+    ]
+    if len(items) == 1:
+        return flat, [items], []
+    rules = Rules(*map(flat.of, flattening.rules_in(look.maps)))
+    tabled = blocks.tables_among(items, rules)
+    made = [(block, grid) for block in tabled if (grid := grids.of(block)).is_table()]
+    tables, taken = [grid for _, grid in made], {i.piece for block, _ in made for i in block.items}
+    lines = blocks.lines_of([item for item in items if item.piece not in taken])
+    # A table is read row by row, at the place of its first row.
+    ordered = [(line[0].y, [line]) for line in lines] + [
+        (float(grid.row_edges[:2].mean()), [sum(row, []) for row in grid.cells if any(row)])
+        for grid in tables
+    ]
+    ordered.sort(key=lambda each: each[0])
+    return flat, [line for _, group in ordered for line in group], tables

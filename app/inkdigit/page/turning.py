@@ -1,0 +1,65 @@
+"""Which way up a page is. The finder gives the axis of its lines, and the reader does the rest."""
+
+import math
+
+import numpy as np
+
+from inkdigit.networks.network import Network
+from inkdigit.page import cropping, decoding, finding, looks
+from inkdigit.page.alphabet import UNKNOWN, WORD
+from inkdigit.page.finding import Survey
+from inkdigit.page.geometry import inverted
+from inkdigit.page.looks import Look
+from inkdigit.page.pieces import Piece
+
+_ENOUGH = 1.7  # heights of writing; a lone 6 or 9 is read as sent
+_COMPARED = 20  # runs that are read each way up
+_AS_SENT = 1.25  # how much better another way up has to read, so that 69 stays as it was sent
+_FRAMES_OF_A_LETTER = 16
+
+
+def tilt_of(surveyed: Survey) -> float:
+    """The turn that levels the writing if it is the right way up: radians, clockwise."""
+    angle = looks.angle_of(surveyed.axis)
+    is_clear = surveyed.amount > _ENOUGH and np.hypot(*surveyed.axis) > 0.6
+    return -angle if is_clear and abs(angle) < math.pi / 4 else 0
+
+
+def is_in_doubt(surveyed: Survey, found: list[Piece]) -> bool:
+    """Whether the page reads so badly as sent that another way up is worth a try."""
+    others = [piece for piece in found if piece.kind != "word"]
+    read = sum(len(piece.text) * min(piece.chances, default=0) for piece in others)
+    whole = sum(max(len(piece.text), piece.run.length / piece.run.height) for piece in others)
+    return surveyed.amount > _ENOUGH and (read <= 0.65 * whole or surveyed.axis[0] < 0.6)
+
+
+def best(
+    grey: np.ndarray, surveyed: Survey, as_sent: Look, finder: Network, reader: Network
+) -> float:
+    tilt = tilt_of(surveyed)
+    upright, inverse = _legibility(grey, as_sent, reader)
+    merits = {tilt: _AS_SENT * upright + 0.7, tilt + math.pi: inverse}
+    if surveyed.axis[0] < 0.6 and not tilt:
+        is_clear = np.hypot(*surveyed.axis) > 0.6
+        turn = -looks.angle_of(surveyed.axis) if is_clear else math.pi / 2
+        sideways = finding.upright(grey, finder, surveyed, turn)
+        merits[turn], merits[turn + math.pi] = _legibility(grey, sideways, reader)
+    return max(merits, key=merits.__getitem__)
+
+
+def _legibility(grey: np.ndarray, look: Look, reader: Network) -> list[float]:
+    """About one for each clear character: as the look has the page, and upside down."""
+    level = [run for run in look.runs if run.along[0] > 0.7]
+    level.sort(key=lambda run: -run.score * (0.2 + run.numeric) * min(run.length / run.height, 3))
+    short = [run.part(0, min(run.length, 8 * run.height)) for run in level[:_COMPARED]]
+    crops = [cropping.cut(grey, run.moved(inverted(look.matrix))) for run in short]
+    answers = decoding.frames_of(crops + [crop[::-1, ::-1] for crop in crops], reader)
+    merits = []
+    for frames in answers:
+        seen = decoding.sightings(frames)
+        digits = [each.chance for each in seen if each.name.isdigit()]
+        words = sum((each.end - each.first) * each.chance for each in seen if each.name == WORD)
+        is_turned = any(each.name == UNKNOWN for each in seen)
+        clear = sum(chance**3 for chance in digits) + words / _FRAMES_OF_A_LETTER
+        merits.append(0 if is_turned else clear)
+    return [sum(merits[: len(crops)]), sum(merits[len(crops) :])]

@@ -1,0 +1,119 @@
+"""Pages whose numbers are known, on which the page networks are judged end to end."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from inkdigit.inputs.drawing import Drawing
+from inkdigit.inputs.files import Picture
+from inkdigit.networks.catalogue import default_network
+from inkdigit.networks.network import Network
+from inkdigit.page import canvas, stages
+from inkdigit.page.alphabet import CURRENCY, GAP, STRUCK_OUT, UNKNOWN, WORD
+from inkdigit.page.geometry import composed, inverted, transformed
+from inkdigit.page.pieces import Piece
+from inkdigit.page.results import DEFAULT_THRESHOLD
+from inkdigit.page.trust import Evidence
+from inkdigit.training.handwriting.hand import pick
+from inkdigit.training.pages import layouts, sources
+from inkdigit.training.pages.camera import Scene, photograph
+from inkdigit.training.pages.sources import Sources, Specimen
+from inkdigit.training.pool import VALIDATION_SEED
+
+_PAGES = 260
+_LAYOUTS = [
+    *[layouts.table] * 3, *[layouts.notes] * 2, *[layouts.prose] * 2, layouts.form,
+    *[layouts.field] * 12,
+]  # fmt: skip
+
+
+class Known(NamedTuple):
+    drawing: Drawing
+    numbers: list[tuple[str, np.ndarray | None]]  # each text, and its middle if that is known
+    reach: float = np.inf  # how far from that middle its reading may lie
+    is_complete: bool = True  # the page has no numbers but these
+
+
+class Outcome(NamedTuple):
+    piece: Piece
+    evidence: Evidence
+    is_right: bool
+
+
+def generated(rng: Generator, of: Sources, count: int) -> list[Known]:
+    sheets = (pick(rng, _LAYOUTS)(rng, of) for _ in range(count))
+    scenes = (photograph(each, rng.uniform(16, 36), rng.normal(0, 0.03)) for each in sheets)
+    return [
+        Known(Picture(scene.grey), list(numbers_in(scene)), scene.runs[0][0].height)
+        for scene in scenes
+        if scene.runs
+    ]
+
+
+@cache
+def built_in() -> list[Known]:
+    return generated(np.random.default_rng(VALIDATION_SEED), sources.built_in("validation"), _PAGES)
+
+
+def of_specimen(specimen: Specimen) -> Known:
+    place = (specimen.label.replace(GAP, ""), specimen.run.middle.mean(axis=0))
+    return Known(Picture(specimen.grey), [place], specimen.run.height, specimen.is_alone)
+
+
+def numbers_in(scene: Scene) -> Iterator[tuple[str, np.ndarray | None]]:
+    for run, marks in scene.runs:
+        groups: list[list[tuple[str, float, float]]] = [[]]
+        for name, left, right in marks:
+            if (
+                name in (WORD, GAP)
+                or name == STRUCK_OUT
+                and (right - left) * run.length > run.height
+            ):
+                groups.append([])
+            else:
+                groups[-1].append((name, left, right))
+        for group in groups:
+            text = "".join(name for name, _, _ in group if name not in (CURRENCY, STRUCK_OUT))
+            if any(map(str.isdigit, text)) and UNKNOWN not in text:
+                middle = (group[0][1] + group[-1][2]) / 2 * run.length
+                yield text, run.at(np.array([middle]))[0]
+
+
+def outcomes(pages: list[Known], networks: Mapping[str, Network]) -> list[Outcome]:
+    """One for each number that is read."""
+    found = []
+    for page in pages:
+        made = stages.run(canvas.of(page.drawing), networks, default_network(networks))
+        to_input = composed(inverted(made.look.matrix), made.canvas.to_input)
+        missing = list(page.numbers)
+        for piece, evidence in made.evidence.items():
+            middle = transformed(piece.run.middle.mean(axis=0), to_input)
+            near = [
+                index
+                for index, (_, place) in enumerate(missing)
+                if place is None or np.hypot(*(middle - place)) < page.reach
+            ]
+            same = [index for index in near if _plain(missing[index][0]) == _plain(piece.text)]
+            if near or page.is_complete:
+                found.append(Outcome(piece, evidence, bool(same)))
+            if same:
+                del missing[same[0]]
+    return found
+
+
+def scores(pages: list[Known], networks: Mapping[str, Network]) -> dict[str, float]:
+    """The shares of numbers read right, and right and ok; and the share of ok that is right."""
+    found, total = outcomes(pages, networks), max(sum(len(page.numbers) for page in pages), 1)
+    ok = [each.is_right for each in found if each.piece.confidence >= DEFAULT_THRESHOLD]
+    return {
+        "numbers": sum(each.is_right for each in found) / total,
+        "numbers_accepted": sum(ok) / total,
+        "right_among_ok": sum(ok) / len(ok) if ok else 1.0,
+    }
+
+
+def _plain(text: str) -> str:
+    return text.replace(",", ".").replace("X", "×").rstrip(".")

@@ -1,0 +1,74 @@
+import cv2
+import numpy as np
+import pages
+import pytest
+from pages import read
+
+from inkdigit.networks.catalogue import digit_models
+from inkdigit.training.pages import sources, validation
+
+
+@pytest.fixture(scope="module")
+def outcomes(networks):
+    known = validation.generated(np.random.default_rng(77), sources.built_in("validation"), 250)
+    found = validation.outcomes(known, networks)
+    return np.array([(each.piece.confidence, each.is_right) for each in found]).T
+
+
+def test_wrong_readings_have_a_low_confidence(outcomes):
+    confidences, right = outcomes
+    assert (right == 0).sum() > 30
+    assert np.median(confidences[right == 0]) < 0.6 < 0.95 < np.median(confidences[right == 1])
+    assert right[confidences >= pages.reading.DEFAULT_THRESHOLD].mean() > 0.98
+
+
+def test_confidence_is_the_chance_of_being_right(outcomes):
+    confidences, right = outcomes
+    for low, high in ((0, 0.5), (0.5, 0.9), (0.9, 1.1)):
+        inside = (confidences >= low) & (confidences < high)
+        assert confidences[inside].mean() == pytest.approx(right[inside].mean(), abs=0.12)
+
+
+def test_the_threshold_decides_the_status_and_not_the_text(networks):
+    lenient, strict = (read(networks, pages.penned("2058"), threshold=t) for t in (0, 1))
+    assert (lenient.status, strict.status) == ("ok", "uncertain")
+    assert lenient.text == strict.text == "2058"
+
+
+@pytest.mark.parametrize("model", digit_models())
+@pytest.mark.parametrize("word", ["Apples", "Sugar", "Total", "٣٧٤٨"])
+def test_words_are_unread_whichever_network_gives_the_second_opinion(networks, word, model):
+    found = read(networks, pages.typeset(word), classifier=networks[model])
+    assert (found.status, [each.kind for each in found.unread]) == ("no_number", ["word"])
+
+
+def test_a_unit_is_left_out_and_reported(networks):
+    found = read(networks, pages.typeset("160.32 kg"))
+    assert (found.text, [each.kind for each in found.unread]) == ("160.32", ["word"])
+
+
+def test_a_struck_out_number_is_unread(networks):
+    page = np.full((160, 520), 255, np.uint8)
+    right = int(pages.write_on(page, "1843", 40, 80, 44))
+    cv2.line(page, (34, 84), (right + 6, 76), 30, 2, cv2.LINE_AA)
+    cv2.line(page, (34, 74), (right + 6, 86), 30, 2, cv2.LINE_AA)
+    pages.write_on(page, "4756", right + 50, 80, 44)
+    found = read(networks, page)
+    assert (found.text, [each.kind for each in found.unread]) == ("4756", ["struck_out"])
+
+
+def test_ink_that_nothing_explains_is_reported_and_leaves_doubt(networks):
+    spiral = np.linspace(0, 20, 120)
+    drawn = np.column_stack((np.cos(spiral), np.sin(spiral))) * 9 * spiral[:, None] + (800, 400)
+    found = read(networks, [*pages.penned("2058"), drawn])
+    assert (found.text, found.status) == ("2058", "uncertain")
+    assert "unknown" in [each.kind for each in found.unread]
+
+
+def test_a_tap_is_no_digit(networks):
+    assert read(networks, [np.array([[10.0, 10], [10, 10]])]).status == "no_number"
+
+
+def test_a_list_loses_nothing(networks):
+    lines = "7 1 12 305 1 48 11 9 260".split()
+    assert read(networks, pages.page_of(lines)).text.split() == lines

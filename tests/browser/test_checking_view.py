@@ -4,11 +4,13 @@ import random
 
 import numpy as np
 import openpyxl
+import pages
 import pytest
 from gestures import CLIPBOARD, PHONE, hold, press, upload
 from mocked_readings import INK, serve, sheet
 from PIL import Image
 from playwright.sync_api import expect
+from scans import document_of
 
 MARKS = [["Name", "1", "2"], ["Ann", "7?", "8"], ["Bo", "", "?"], ["Cy", "3.5?", "007"]]
 TEXTS = """() => [...document.querySelectorAll("#grids tbody")].map((body) =>
@@ -55,6 +57,34 @@ def workbook_of(page):
     with page.expect_download() as download:
         page.click("#download")
     return openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))
+
+
+def test_a_pdf_of_two_pages_is_read_fixed_reloaded_and_downloaded(open_page):
+    first = [["335", "2.6", "787"], ["273", "8.5", ""], ["639", "9.4", "532"]]
+    second = [["40", "7.2"], ["52", "3.5"], ["76", "8.4"]]
+    page = open_page("/sheets")
+    pdf = document_of([pages.table_of(first), pages.table_of(second)])
+    page.set_input_files("#file", upload("marks.pdf", pdf, "application/pdf"))
+    expect(page.locator("#page option")).to_have_count(2)
+    page.select_option("#page", "1")
+    assert page.evaluate(TEXTS) == [second, [[""]]]
+    page.get_by_role("cell", name="3.5").click()
+    page.keyboard.type("3.75\n")
+    reload(page)
+    expect(page.locator("td.changed")).to_have_text("3.75")
+    assert [list(sheet.values) for sheet in workbook_of(page)] == [
+        [(335, 2.6, 787), (273, 8.5, None), (639, 9.4, 532)],
+        [(40, 7.2), (52, 3.75), (76, 8.4)],
+    ]
+
+
+def test_writing_that_belongs_to_a_cell_is_not_listed_again(open_sheets):
+    picture, reading = sheet([["5", "5?"]], ["5"])
+    reading["numbers"][0]["box"][1] -= 35  # its middle lies above the table
+    reading["unread"].append({"kind": "unknown", "page": 1, "box": [280, 40, 10, 10]})
+    page = open_sheets((picture, reading))
+    assert page.evaluate(TEXTS) == [[["5", "5"]], [["5"]]]
+    expect(page.locator("#left")).to_have_text("1 left to check")
 
 
 def test_every_doubt_is_checked_by_keyboard_alone(open_sheets):

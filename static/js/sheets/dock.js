@@ -8,6 +8,7 @@ import { cellAt, columnName } from "./page.js";
 import { accept, change, currentCell, currentPage, doubtCount, goToNextDoubt, move, state, turnPage, type, unfinishedFiles, update } from "./work.js";
 
 const INK_HEIGHT = 240;
+const INK_MARGIN = 0.45; // wide enough to show a sign or a digit that the reader left out
 const field = byId("value");
 let selectedAt = null; // the place whose text was last selected
 
@@ -23,7 +24,7 @@ function describe(cell, verdicts) {
 export function showDock(page, picture, { place, draft, verdicts, hasKeypad }) {
   const cell = cellAt(page, place);
   const box = cell.ink ?? cell.box;
-  redraw(byId("ink"), [box, picture, page.turn], () => [box && picture && crop(picture, box, page.turn, INK_HEIGHT)]);
+  redraw(byId("ink"), [box, picture, page.turn], () => [box && picture && crop(picture, box, page.turn, INK_HEIGHT, INK_MARGIN)]);
   setText(byId("address"), `${gridName(page, place.grid)} · ${columnName(place.column)}${place.row + 1}`);
   setText(byId("about"), describe(cell, verdicts));
   byId("dock").classList.toggle("doubt", isDoubtful(cell, verdicts));

@@ -1,6 +1,6 @@
 // A page is a value that never changes: { id, file, number, size, turn, preview, unread, grids, hasNumbers }.
 // Its grids are its tables and, last, one list of what stands outside them.
-import { around, holds, middleOf } from "../crops.js";
+import { around, holds, middleOf, overlap } from "../crops.js";
 
 /** `box` is a cell's place on the page and `ink` that of its writing. `read` is what the reader made of it. */
 export const BLANK = { text: "", status: "empty", box: null, ink: null, read: "" };
@@ -21,10 +21,13 @@ const cellOf = ({ text, status, confidence, box }, ink) => ({ text, status, conf
 /** Removes a cell's writing from `outside`, and gives the box around it. */
 function takeInk({ text, status, box }, outside) {
   if (status === "empty") return null;
-  // On a tilted page the boxes of neighbouring cells overlap, so a number must be in the cell's text too.
-  const own = [...outside].filter((item) => holds(box, middleOf(item.box)) && (item.kind ? !text : text.includes(item.text)));
-  const same = own.find((item) => text && item.text === text);
-  const taken = same ? [same] : own;
+  const isInside = (item) => holds(box, middleOf(item.box));
+  const offset = (item) => Math.hypot(...middleOf(item.box).map((value, axis) => value - middleOf(box)[axis]));
+  // On a tilted page the boxes of neighbouring cells overlap, and writing may stray over a rule. So the text decides.
+  const numbers = [...outside].filter((item) => !item.kind && text.includes(item.text) && overlap(box, item.box));
+  const same = numbers.filter((item) => item.text === text).sort((a, b) => offset(a) - offset(b))[0];
+  const unread = [...outside].filter((item) => item.kind && (!text || (item.kind === "unknown" && status === "uncertain")) && isInside(item));
+  const taken = [...(same ? [same] : numbers.filter(isInside)), ...unread];
   for (const item of taken) outside.delete(item);
   return taken.length ? around(taken.map((item) => item.box)) : box;
 }

@@ -14,7 +14,8 @@ from scans import document_of
 from servers import environment_of
 
 import inkdigit
-from inkdigit.page.results import Cell, Table
+from inkdigit import answering
+from inkdigit.page.results import Cell, Reading, Table
 
 PIXELS = paint(cover(SEVEN))
 GREY = PIXELS[..., 0]
@@ -90,9 +91,13 @@ def test_more_than_one_digit_is_read_as_a_number(text):
         assert inkdigit.predict(source, number=True).number.text == text
 
 
-def test_a_digit_above_another_is_a_list():
-    strokes = [*ONE, *(np.array(stroke) + (0, 170) for stroke in ONE)]
-    assert inkdigit.predict(strokes, number=True).number.text == "1\n1"
+def test_a_digit_above_another_goes_to_the_reader_whose_doubt_is_shown(networks):
+    doubtful = Reading("uncertain", "1\n1", [], [], [], [], [])
+    predict = answering.predictor(networks, number=lambda _: doubtful)
+    upper = np.array(ONE[0], float)
+    answer = predict([upper, upper + (0, 110)])
+    assert (answer.digit, answer.number) == (1, doubtful)
+    assert predict([upper, upper + (0, 90)]).number is None
 
 
 def test_one_digit_is_no_number():

@@ -6,8 +6,6 @@ from dataclasses import fields
 from pathlib import Path
 
 import click
-import cv2
-import numpy as np
 import pages
 import pytest
 from drawings import SEVEN, cover, file_of, paint
@@ -80,20 +78,11 @@ def test_limits_tolerances_and_extras_are_documented():
     assert [phrase for phrase in wanted if phrase not in DOCS] == []
 
 
-def ruled_table():
-    sheet = np.full((480, 800), 255, np.uint8)
-    for index, text in enumerate("12 3.5 40 27 8.25 365 64 0.5 90".split()):
-        top, left = 90 + 100 * (index // 3), 70 + 220 * (index % 3)
-        cell = pages.page_of([text], margin=8)
-        sheet[top + 2 :, left + 20 :][: cell.shape[0], : cell.shape[1]] = cell
-        cv2.rectangle(sheet, (left, top), (left + 220, top + 100), 60, 2)
-    return sheet
-
-
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```python" in text])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    table = pages.table_of([["12", "3.5", "40"], ["27", "8.25", "365"], ["64", "0.5", "90"]])
     (tmp_path / "digit.png").write_bytes(file_of(paint(cover(SEVEN))))
-    (tmp_path / "sheet.jpg").write_bytes(file_of(ruled_table(), "JPEG"))
-    (tmp_path / "scans.pdf").write_bytes(document_of([ruled_table()] * 2))
+    (tmp_path / "sheet.jpg").write_bytes(file_of(table, "JPEG"))
+    (tmp_path / "scans.pdf").write_bytes(document_of([table] * 2))
     monkeypatch.chdir(tmp_path)
     exec("".join(re.findall(r"(?s)```python\n(.*?)```", PAGES[page])), {})

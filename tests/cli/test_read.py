@@ -94,6 +94,18 @@ def test_a_workbook_has_every_page_and_names_what_failed(inkdigit, tmp_path):
     assert book["Not read"]["A2"].value == "gone.png"
 
 
+def test_a_scanned_table_becomes_a_sheet_of_numbers(inkdigit, tmp_path):
+    table = pages.table_of([["12", "3.5", "40"], ["27", "", "365"], ["64", "8.25", "90"]])
+    (tmp_path / "marks.pdf").write_bytes(document_of([table] * 2))
+    inkdigit("read", "marks.pdf", "--out", "marks.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "marks.xlsx")
+    rows = [(12, 3.5, 40), (27, None, 365), (64, 8.25, 90)]
+    assert {sheet.title: list(sheet.values) for sheet in book} == {
+        "marks p1": rows,
+        "marks p2": rows,
+    }
+
+
 def test_one_broken_page_does_not_cost_the_others(inkdigit, tmp_path):
     parts = (tmp_path / "three.pdf").read_bytes().split(b"\xff\xd8\xff")
     parts[2] = bytes(400) + parts[2][400:]

@@ -63,6 +63,8 @@ def _on_uneven_paper(picture: np.ndarray) -> Lifted | None:
         ink = _without_ruling(darkening(picture, _window_for_pen(picture), shadows_go_on=True))
     counts = np.bincount(ink.ravel()).cumsum()
     typical, above = np.searchsorted(counts, (0.5 * ink.size, 0.6 * ink.size)).tolist()
+    if not is_large and typical > 0.35 * len(counts) > 40:
+        typical = above = 0  # a bold digit fills most of its picture, so the median is ink
     grain = (above - typical) / 0.253  # as a normal distribution's σ
     peak = cv2.minMaxLoc(cv2.blur(ink, (3, 3)) if is_large else ink)[1]
     if peak - typical < max(FAINTEST_INK + 10 * (typical > 0), min(4.5 * grain, 60)):

@@ -3,6 +3,8 @@
 import numpy as np
 
 from inkdigit.digit import marks, normal_form, paper
+from inkdigit.digit.box_edges import without_box
+from inkdigit.digit.contrast import CUT_OUT
 
 _ENOUGH_DETAIL = 40  # pixels across the digit
 
@@ -16,6 +18,8 @@ def normalise(picture: np.ndarray) -> np.ndarray | None:
 def crop_ink(picture: np.ndarray) -> np.ndarray | None:
     """The digit alone, light on dark."""
     lifted = paper.lift(picture)
+    if lifted and max(picture.shape[:2]) <= CUT_OUT:
+        lifted = lifted._replace(ink=without_box(lifted.ink, lifted.threshold, picture.shape))
     found = lifted and marks.isolate(lifted.ink, lifted.threshold)
     if not lifted or not found:
         return None

@@ -40,9 +40,9 @@ def main(names):
     table = "| Work | Inkdigit | Baseline | Ratio |\n| --- | --- | --- | --- |\n"
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        export.export("convnet", convnet.build(), np.zeros((1, 28, 28), np.uint8)).save(
-            bench.folder
-        )
+        baseline = export.export("convnet", convnet.build(), np.zeros((1, 28, 28), np.uint8))
+        for name, content in baseline.files().items():
+            (bench.folder / name).write_bytes(content)
         shutil.copy(resources.MODELS / "deepcnn.keras", folder)
         for row in (row for name in names or PARTS for row in PARTS[name](bench)):
             line = f"| {' | '.join(astuple(row))} |"

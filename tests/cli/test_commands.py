@@ -103,7 +103,11 @@ def test_wrong_values_are_one_line(inkdigit):
 def test_an_interrupted_training_carries_on(inkdigit, settings, tmp_path):
     words = ["train", "feedforward", "--recipe", "paper", "--epochs", "8", "--out", "new"]
     with subprocess.Popen([INKDIGIT, *words], env=environment_of(settings), cwd=tmp_path) as first:
-        (checkpoint,) = wait_until(lambda: list(tmp_path.glob("new/*.checkpoint")))
+        (checkpoint,) = wait_until(
+            lambda: [
+                each for each in tmp_path.glob("new/*.checkpoint") if "partial" not in each.name
+            ]
+        )
         first.kill()
     with np.load(checkpoint) as state:
         done = json.loads(state["curve"].item())

@@ -64,9 +64,9 @@ def test_other_failures_have_the_same_shape(client):
 
 def test_scattered_strokes_count_against_the_budget(client, monkeypatch):
     monkeypatch.setattr(limits, "BATCH_PIXELS", 10_000_000)
-    scattered = {"strokes": [[[0, 0]], [[900, 900]]]}
+    scattered = {"strokes": [[[0, 0], [0, 6]], [[900, 900], [900, 906]]]}
     first, second = client.post("/read", json={"instances": [scattered] * 2}).json["predictions"]
-    assert (first["status"], second["error"]["code"]) == ("no_number", "over_budget")
+    assert (len(first["pages"]), second["error"]["code"]) == (1, "over_budget")
 
 
 def test_a_fifty_megapixel_photo_is_read(client):

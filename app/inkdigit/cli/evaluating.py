@@ -62,7 +62,10 @@ def evaluate(
     networks = live_networks()
     if source and (
         (source / pages.LABELS).is_file()
-        or any(sample.is_number for sample in samples.read_path(source, lambda *_: None))
+        or any(
+            sample.is_number or len(sample.label or "") > 1
+            for sample in samples.read_path(source, lambda *_: None)
+        )
     ):
         cases = with_progress(pages.cases_in(source), None, "Reading")
         pictures = out if stages else None

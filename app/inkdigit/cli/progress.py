@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from inkdigit.cli.drafts import written_whole
 from inkdigit.training.fitting import Point, Watcher
 
 _REPORTS = 20
@@ -31,9 +32,8 @@ class TrainingBar(Watcher):
         self._bar.update(self._task, completed=share)
 
     def checkpoint(self, state: Callable[[], bytes]) -> None:
-        draft = self._checkpoint.with_suffix(".draft")
-        draft.write_bytes(state())
-        draft.replace(self._checkpoint)
+        with written_whole(self._checkpoint) as file:
+            file.write(state())
 
     def epoch_done(self, share: float, point: Point) -> None:
         if int(share * _REPORTS) > self._reported:

@@ -70,6 +70,7 @@ def train(
     out.mkdir(parents=True, exist_ok=True)
     load_tensorflow()
 
+    from inkdigit.cli.drafts import written_whole
     from inkdigit.cli.progress import TrainingBar
     from inkdigit.networks.weights import Weights, digest
     from inkdigit.store import versions
@@ -95,7 +96,9 @@ def train(
         weights = training.train(
             database, model, recipe, start or from_version, lessons, bar, state
         )
-    weights.save(out)
+    for name, content in weights.files().items():
+        with written_whole(out / name) as file:
+            file.write(content)
     checkpoint.unlink(missing_ok=True)
     for part in ("validation", "test"):
         for key, score in weights.record.get(part, {}).items():

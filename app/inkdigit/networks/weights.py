@@ -19,11 +19,10 @@ class Weights:
     tflite: bytes
     record: Record
 
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"{self.model}.keras").write_bytes(self.keras)
-        (folder / f"{self.model}.tflite").write_bytes(self.tflite)
-        (folder / f"{self.model}.json").write_text(json.dumps(self.record, indent=1) + "\n")
+    def files(self) -> dict[str, bytes]:
+        record = (json.dumps(self.record, indent=1) + "\n").encode()
+        contents = {"keras": self.keras, "tflite": self.tflite, "json": record}
+        return {f"{self.model}.{suffix}": content for suffix, content in contents.items()}
 
     @classmethod
     def load(cls, model: str, folder: Path = MODELS) -> "Weights":

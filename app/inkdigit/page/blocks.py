@@ -83,8 +83,7 @@ def _grids(rules: Rules, height: float) -> list[tuple[np.ndarray, np.ndarray]]:
     columns, rows = ((points - origin) / step).astype(int).T
     web = np.zeros((rows.max() + 4, columns.max() + 4), np.uint8)
     web[rows, columns] = 1
-    web = cv2.morphologyEx(web, cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
-    count, labels = cv2.connectedComponents(cv2.dilate(web, np.ones((2, 2), np.uint8)))
+    count, labels = cv2.connectedComponents(cv2.dilate(web, np.ones((3, 3), np.uint8)))
     owners, grids = labels[rows, columns], []
     level, upright = np.split(owners, [len(rules.level)])
     for label in np.flatnonzero(np.bincount(upright, minlength=count) > 2 * height):

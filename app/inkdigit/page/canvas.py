@@ -11,6 +11,7 @@ from inkdigit.inputs import strokes
 from inkdigit.inputs.drawing import Drawing
 from inkdigit.inputs.files import Picture, Spend
 from inkdigit.inputs.strokes import Strokes
+from inkdigit.page.geometry import composed
 
 _WRITING = 36  # pixels of height at which strokes are drawn
 _PEN = 2
@@ -24,6 +25,14 @@ class Canvas(NamedTuple):
     size: tuple[int, int]  # the input's width and height
     sharper: Callable[[], "Canvas"] | None = None  # where the picture was reduced
     strokes: Strokes | None = None  # that it was drawn from, so it is upright and has no paper
+    quarters: int = 0  # by which the picture was turned clockwise
+
+    def turned(self, quarters: int) -> "Canvas":
+        grey, to_input = self.grey, self.to_input
+        for _ in range(quarters):
+            to_input = composed(np.array([[0, 1, 0], [-1, 0, len(grey)]]), to_input)
+            grey = cv2.rotate(grey, cv2.ROTATE_90_CLOCKWISE)
+        return Canvas(grey, to_input, self.size, quarters=self.quarters + quarters)
 
 
 def of(drawing: Drawing, spend: Spend | None = None) -> Canvas:

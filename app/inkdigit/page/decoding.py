@@ -47,9 +47,8 @@ def frames_of(crops: list[np.ndarray], reader: Network) -> list[np.ndarray]:
 def sightings(frames: np.ndarray) -> list[Sighting]:
     """The likeliest class of each frame, with repeats joined. Words in a row are one."""
     found: list[Sighting] = []
-    best, chances = frames.argmax(axis=1), frames.max(axis=1).tolist()
-    for frame in np.flatnonzero(best).tolist():
-        name = CLASSES[best[frame]]
+    best, chances = frames.argmax(axis=1).tolist(), frames.max(axis=1).tolist()
+    for frame, name in ((frame, CLASSES[index]) for frame, index in enumerate(best) if index):
         if found and found[-1].name == name and (found[-1].end == frame or name in (WORD, GAP)):
             last = found.pop()
             found.append(Sighting(name, last.first, frame + 1, max(last.chance, chances[frame])))
@@ -60,12 +59,20 @@ def sightings(frames: np.ndarray) -> list[Sighting]:
 
 def chances_of(cases: list[tuple[np.ndarray, str]], exact_marks: bool = False) -> np.ndarray:
     """For each pair, the chance that the frames spell the text, over all ways of placing it."""
+    cases = [(_shortened(frames), text) for frames, text in cases]
     order = np.argsort([len(frames) for frames, _ in cases])
     chances = np.empty(len(cases))
     for start in range(0, len(cases), _BATCH):
         batch = order[start : start + _BATCH]
         chances[batch] = _forward([cases[index] for index in batch], exact_marks)
     return chances
+
+
+def _shortened(frames: np.ndarray) -> np.ndarray:
+    """Of several frames in a row that surely hold nothing, one says all."""
+    is_kept = frames[:, INDEX[NOTHING]] < 0.9998
+    is_kept[1:] |= is_kept[:-1].copy()
+    return frames[is_kept]
 
 
 def _forward(cases: list[tuple[np.ndarray, str]], exact_marks: bool) -> np.ndarray:

@@ -15,7 +15,7 @@ from inkdigit.page.results import Status as NumberStatus
 from inkdigit.page.stages import Stages
 
 _MOST_DOUBTFUL = 3
-_TALL = 1.1  # heights of a box
+_TALL = 1.05  # heights of a box
 _WIDEST = 0.4  # heights to each side of a character's middle
 
 
@@ -36,7 +36,7 @@ class Describer:
             for piece, *_ in line
             if piece.kind != "number"
         ]
-        page = Page(*stages.canvas.size, round(math.degrees(stages.turn) / 90) % 4 * 90)
+        page = Page(*stages.canvas.size, 90 * stages.canvas.quarters)
         text = "\n".join(line.text for line in lines)
         found = Reading("blank", text, lines, sum(numbers, []), unread, [page], tables)
         statuses = [cell.status for table in tables for row in table.rows for cell in row]

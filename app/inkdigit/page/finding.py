@@ -1,4 +1,4 @@
-"""Finds the writing on a page, whatever its size and whichever way up it lies."""
+"""Finds the writing on a page, whatever its size and tilt."""
 
 import math
 from dataclasses import replace
@@ -40,8 +40,11 @@ def survey(grey: np.ndarray, finder: Network) -> Survey:
     while min(grey.shape) * scales[-1] > 1.2 * _TALLEST:
         scales.append(scales[-1] / _STEP)
     found = _agreed([looks.at(grey, finder, each) for each in scales])
-    if scale < 1 and found.height * scale < 8:  # writing may be too small to have been seen
-        found = _agreed([looks.at(grey, finder, min(2.2 * scale, 1)), *found.looks])
+    # Writing may be too small to have been seen, and a column of it can pass for one tall run.
+    is_vague = found.axis[0] < 0.6 or max((run.score for run in found.runs), default=0) < _SURE
+    if scale < 1 and found.height * scale < 8 or scale < 0.45 and is_vague:
+        closer = _agreed([looks.at(grey, finder, min(2.2 * scale, 1))])
+        found = closer if closer.amount > 3 * found.amount else _agreed(closer.looks + found.looks)
     return found
 
 
@@ -49,23 +52,23 @@ def upright(grey: np.ndarray, finder: Network, surveyed: Survey, turn: float) ->
     """The page at the size that suits its usual writing, with larger and smaller writing added."""
     if not surveyed.runs:
         return surveyed.looks[0]
-    nearest_quarter = round(turn / (math.pi / 2)) * math.pi / 2
-    turn = nearest_quarter if abs(turn - nearest_quarter) < _LEAST_TURN else turn
+    turn = 0 if abs(turn) < _LEAST_TURN else turn
     cos, sin, (rows, columns) = abs(math.cos(turn)), abs(math.sin(turn)), grey.shape
     area = (rows * cos + columns * sin) * (rows * sin + columns * cos)
     scale = min(BEST_HEIGHT / surveyed.height, math.sqrt(_MOST_PIXELS / area))
-    suitable = (each for each in surveyed.looks if not turn and 0.8 < each.scale / scale < 1.3)
+    suitable = (each for each in surveyed.looks if not turn and 0.75 < each.scale / scale < 1.45)
     look = next(suitable, None) or looks.at(grey, finder, scale, turn)
     others = [
-        _forwards(run.moved(look.matrix))
+        run.moved(look.matrix)
         for run in surveyed.runs
         if not 0.55 < run.height / surveyed.height < 2 and run.score > _SURE
     ]
-    # Much larger writing is better seen from afar, and its parts here are no writing of their own.
-    larger = [run for run in others if run.height > 2.5 * BEST_HEIGHT]
-    smaller = [run for run in others if run.height <= 2.5 * BEST_HEIGHT]
-    runs = [*larger, *look.runs, *smaller]
-    groups = np.repeat([0, 1, 2], [len(larger), len(look.runs), len(smaller)])
+    # Writing of quite another size is better seen in the look that suited it.
+    usual = surveyed.height * look.scale
+    near = [run for run in others if 0.4 < run.height / usual < 2.5]
+    far = [run for run in others if not 0.4 < run.height / usual < 2.5]
+    runs = far + look.runs + near
+    groups = np.repeat([0, 1, 2], [len(far), len(look.runs), len(near)])
     runs = [runs[index] for index in _uncovered(runs, groups)]
     return look._replace(runs=_linked(runs, look.maps[..., Map.UPRIGHT_RULE]))
 
@@ -87,8 +90,9 @@ def _agreed(taken: list[Look]) -> Survey:
     amounts = np.array([run.score**4 * (0.5 + run.length / run.height) for run in runs])
     # Numbers count for more than the small print around them, and specks for little.
     weights = amounts * np.sqrt(heights) * [0.15 + run.numeric for run in runs]
-    usual = np.quantile(heights, 0.5, weights=weights, method="inverted_cdf")
-    axis = np.average(axes, axis=0, weights=amounts)
+    order = heights.argsort()
+    usual = heights[order[weights[order].cumsum().searchsorted(weights.sum() / 2)]]
+    axis = amounts @ np.array(axes) / amounts.sum()
     return Survey(taken, list(runs), float(usual), axis, float(amounts.sum()))
 
 
@@ -109,10 +113,6 @@ def _uncovered(runs: list[Run], groups: np.ndarray) -> list[int]:
         shared = sides.clip(0).prod(axis=1)
         is_kept[index] = not (shared > 0.3 * np.minimum(areas[rivals], areas[index])).any()
     return np.flatnonzero(is_kept).tolist()
-
-
-def _forwards(run: Run) -> Run:
-    return run.reversed() if run.along[0] < 0 else run
 
 
 def _linked(runs: list[Run], rules: np.ndarray) -> list[Run]:

@@ -8,7 +8,7 @@ import numpy as np
 from inkdigit.page.geometry import Run
 from inkdigit.page.maps import CELL, Map
 
-_IN_RULE = 90  # of 255
+_IN_RULE = 140  # of 255
 _STIFFNESS = np.array([0.2, 2, 2, 8])  # how much evidence a tilt, a taper and a curve need
 _MOST_COMPARED = 400
 
@@ -61,12 +61,12 @@ def fit(runs: list[Run], maps: np.ndarray) -> Flat:
     long = [run.middle[[0, -1]] for run in runs if run.length > 4 * height and run.along[0] > 0.9]
     level = [
         _stretches(maps[..., Map.LEVEL_RULE], height),
-        _steps(centres, height, 0.7),
+        _steps(centres, np.zeros(len(runs)), height, 0.7),
         np.reshape(long, (-1, 2, 2)),
     ]
     upright = [
         _stretches(maps[..., Map.UPRIGHT_RULE].T, height),
-        _steps(centres[:, ::-1], height, 1),
+        _steps(centres[:, ::-1], np.array([run.length for run in runs]), height, 1),
     ]
     rows = _slope_field(level, (3, 1, 1), centre, reach, height)
     return Flat(centre, reach, rows, _slope_field(upright, (3, 0.5), centre[::-1], reach, height))
@@ -94,11 +94,16 @@ def _stretches(layer: np.ndarray, height: float) -> np.ndarray:
     return CELL * np.stack((middles[is_long] - half, middles[is_long] + half), axis=1)
 
 
-def _steps(centres: np.ndarray, height: float, leeway: float) -> np.ndarray:
-    """From each run to the nearest that follows it at about the same level."""
-    origins = centres[:: len(centres) // _MOST_COMPARED + 1]
+def _steps(centres: np.ndarray, sizes: np.ndarray, height: float, leeway: float) -> np.ndarray:
+    """From each run to the nearest that follows it at about the same level.
+
+    Their sizes must be alike: in a column that keeps to the left, longer numbers lie further right.
+    """
+    some = slice(None, None, len(centres) // _MOST_COMPARED + 1)
+    origins = centres[some]
     ahead, aside = (centres[:, None] - origins).T
     is_possible = (ahead > height) & (np.abs(aside) < leeway * height + 0.06 * ahead)
+    is_possible &= np.abs(sizes - sizes[some, None]) < height / 2
     cost = np.where(is_possible, ahead + 4 * np.abs(aside), np.inf)
     return np.stack((origins, centres[cost.argmin(axis=1)]), axis=1)[is_possible.any(axis=1)]
 

@@ -1,13 +1,13 @@
 """Where a run of writing lies."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
     """Writing that belongs together on one line: a number, a cell's content, a line of prose."""
 
@@ -17,44 +17,39 @@ class Run:
     score: float = 1.0  # how sure the finder is that this is writing
     numeric: float = 1.0  # the share that the finder takes for numbers and not words
 
-    @cached_property
-    def length(self) -> float:
-        return float(np.hypot(*(self.middle[-1] - self.middle[0])))
-
-    @cached_property
-    def along(self) -> np.ndarray:
-        return (self.middle[-1] - self.middle[0]) / max(self.length, 1e-9)
-
-    @property
-    def down(self) -> np.ndarray:
-        x, y = self.along
-        return np.array([-y, x])
+    def __post_init__(self) -> None:
+        x, y = (self.middle[-1] - self.middle[0]).tolist()
+        self.length = math.hypot(x, y)
+        x, y = (x / self.length, y / self.length) if self.length else (1.0, 0.0)
+        self.along, self.down = np.array([x, y]), np.array([-y, x])
 
     def at(self, distances: np.ndarray) -> np.ndarray:
         """Points of the middle line, by their distance from its start. It runs on past its ends."""
         if len(self.middle) == 2:
             return self.middle[0] + distances[:, None] * self.along
-        inside = distances.clip(0, self.length)
-        stops = np.linspace(0, self.length, len(self.middle))
-        points = np.column_stack([np.interp(inside, stops, axis) for axis in self.middle.T])
+        inside = np.minimum(np.maximum(distances, 0), self.length)
+        stops = evenly(0, self.length, len(self.middle))
+        points = np.array([np.interp(inside, stops, axis) for axis in self.middle.T]).T
         return points + (distances - inside)[:, None] * self.along
 
-    def part(self, start: float, end: float) -> "Run":
-        count = 2 + int((end - start) / (3 * self.height))
-        return replace(self, middle=self.at(np.linspace(start, end, count)))
+    def part(self, start: float, end: float, height: float | None = None) -> "Run":
+        middle = self.at(evenly(start, end, 2 + int(abs(end - start) / (3 * self.height))))
+        return Run(middle, height or self.height, self.is_light, self.score, self.numeric)
 
     def outline(self, thickness: float = 1.0) -> np.ndarray:
         """A polygon around the middle line, `thickness` heights across."""
         half = self.down * (self.height * thickness / 2)
-        return np.vstack((self.middle - half, self.middle[::-1] + half))
-
-    def reversed(self) -> "Run":
-        return replace(self, middle=self.middle[::-1])
+        return np.concatenate((self.middle - half, self.middle[::-1] + half))
 
     def moved(self, matrix: np.ndarray) -> "Run":
         """After a 2×3 transform that turns, scales and shifts."""
-        scale = float(np.hypot(*matrix[0, :2]))
-        return replace(self, middle=transformed(self.middle, matrix), height=self.height * scale)
+        middle, scale = transformed(self.middle, matrix), math.hypot(matrix[0, 0], matrix[0, 1])
+        return Run(middle, self.height * scale, self.is_light, self.score, self.numeric)
+
+
+def evenly(start: float, end: float, count: int) -> np.ndarray:
+    """Like `np.linspace`, which takes five times as long for a few points."""
+    return start + np.arange(count) * ((end - start) / (count - 1))
 
 
 def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:

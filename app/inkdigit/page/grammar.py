@@ -6,8 +6,19 @@ import re
 _FORM = re.compile(
     r"[×÷=]?-?[+(-]*[.,]?0(%|\)|\)?\([-+(]*0|[-+/:=×÷.,][-+(]*[.,]?0)*([.,]?[-=]|[.,×])?"
 )
+_TOO_LONG_FOR_A_DATE = re.compile(r"[\d/]*\d{5}[\d/]*|(\d*/){3,}\d*")
+_LONG_FRACTION = re.compile(r"\d{3,}/\d+|\d+/\d{3,}")  # as often a number with a leaning 1
+
+RAREST = 0.05
+
+
+def plausibility(text: str) -> float:
+    """How likely a text of this form is, against one of the usual forms."""
+    return RAREST if not is_well_formed(text) else 0.2 if _LONG_FRACTION.fullmatch(text) else 1
 
 
 def is_well_formed(text: str) -> bool:
+    if "/" in text and _TOO_LONG_FOR_A_DATE.fullmatch(text.rstrip("X×")):
+        return False
     form = re.sub(r"\d+", "0", text.replace("X", "×"))
     return form.count("(") == form.count(")") and bool(_FORM.fullmatch(form))

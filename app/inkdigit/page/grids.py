@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from inkdigit.page.blocks import Block, Item, lines_among, lines_of
+from inkdigit.page.pieces import HALF_A_DIGIT
 
-_HALF_A_DIGIT = 0.33  # heights
+_CELLS_APART = 1.1  # heights
 
 
 class Grid(NamedTuple):
@@ -35,16 +36,19 @@ def of(block: Block) -> Grid:
     rails = lines_among(block.rules.level, width, height)
     # A line that runs through the numbers, as on squared paper, parts no cells.
     numbers = [item for item in items if item.is_number]
-    posts = _clear_of(posts, [(n.left + 0.4 * n.height, n.right - 0.4 * n.height) for n in numbers])
-    rails = _clear_of(rails, [(n.y - 0.2 * n.height, n.y + 0.2 * n.height) for n in numbers])
+    posts = _clear_of(
+        posts, [span for number in numbers for span in _solid_spans(number)], len(numbers)
+    )
+    rails = _clear_of(
+        rails, [(n.y - 0.2 * n.height, n.y + 0.2 * n.height) for n in numbers], len(numbers)
+    )
     edges = _column_edges(
         items, _framed(posts, [item.x for item in items], low[0], high[0]), height
     )
     columns: list[list[Item]] = [[] for _ in edges[1:]]
     for item in (part for whole in items for part in _by_column(whole, edges)):
-        # A heading over several columns stands in the first.
-        place = item.x if item.is_number else min(item.x, item.left + 1.5 * height)
-        columns[int(np.searchsorted(edges[1:-1], place))].append(item)
+        place = int(np.searchsorted(edges[1:-1], item.x))
+        columns[place if item.is_number else _first_place(item, edges, block, posts)].append(item)
     entries = [lines_of(column) for column in columns]
     rails = _framed(rails, [item.y for item in items], low[1], high[1])
     cells, row_edges = _between_rules(entries, rails) or _aligned(entries, height)
@@ -53,10 +57,32 @@ def of(block: Block) -> Grid:
     return Grid(cells, edges, row_edges)
 
 
-def _clear_of(lines: np.ndarray, spans: list[tuple[float, float]]) -> np.ndarray:
+def _first_place(item: Item, edges: np.ndarray, block: Block, posts: np.ndarray) -> int:
+    """A heading over several columns stands in the first: no rule parts them in its row."""
+    column = int(np.searchsorted(edges[1:-1], min(item.x, item.left + 1.5 * item.height)))
+    upright = block.rules.upright
+    passing = upright[np.abs(upright[:, 1] - item.y) < item.height, 0]
+    others = [each.x for each in block.items if abs(each.y - item.y) < item.height]
+    while (
+        column
+        and edges[column] in posts
+        and not (np.abs(passing - edges[column]) < item.height / 2).any()
+        and not any(edges[column - 1] < x < edges[column] for x in others)
+    ):
+        column -= 1
+    return column
+
+
+def _solid_spans(item: Item) -> list[tuple[float, float]]:
+    """From character to character, where they stand too close to be in different cells."""
+    places = [item.left + letter.distance for letter in item.piece.letters]
+    return [(a, b) for a, b in pairwise(places) if b - a < _CELLS_APART * item.height]
+
+
+def _clear_of(lines: np.ndarray, spans: list[tuple[float, float]], count: int) -> np.ndarray:
     starts, ends = np.reshape(spans, (-1, 2)).T
     crossed = ((starts < lines[:, None]) & (lines[:, None] < ends)).sum(axis=1)
-    return lines[crossed <= 1 + 0.25 * len(spans) / max(len(lines) - 1, 1)]
+    return lines[crossed <= 1 + 0.25 * count / max(len(lines) - 1, 1)]
 
 
 def _framed(lines: np.ndarray, places: list[float], low: float, high: float) -> np.ndarray:
@@ -129,7 +155,7 @@ def _by_column(item: Item, edges: np.ndarray) -> list[Item]:
         piece.letters, lambda each: edges.searchsorted(item.left + each.distance)
     ):
         letters = list(group)
-        reach = _HALF_A_DIGIT * item.height
+        reach = HALF_A_DIGIT * item.height
         start, end = letters[0].distance - reach, letters[-1].distance + reach
         letters = [letter._replace(distance=letter.distance - start) for letter in letters]
         part = replace(piece, run=piece.run.part(start, end), letters=letters, is_flawed=True)

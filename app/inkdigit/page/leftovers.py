@@ -3,12 +3,17 @@
 import cv2
 import numpy as np
 
+from inkdigit.networks.network import Network
+from inkdigit.page import transcribing
 from inkdigit.page.canvas import Canvas
 from inkdigit.page.geometry import Run
 from inkdigit.page.looks import Look
 from inkdigit.page.maps import CELL, Map
+from inkdigit.page.pieces import Piece
 
 _INK = 150  # of 255
+_OVERLOOKED = 0.45  # stands in for the score that the finder did not give
+_SURE = 0.9
 _LEAST_AREA = 0.05  # square heights, about half of a 1
 
 
@@ -34,7 +39,18 @@ def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) ->
     return CELL * np.hstack((corners, corners + sides))[is_large & (areas > 0)].astype(float)
 
 
-def as_run(box: np.ndarray) -> Run:
-    left, top, right, bottom = box.tolist()
-    level = (top + bottom) / 2
-    return Run(np.array([[left, level], [max(right, left + 1), level]]), max(bottom - top, 1))
+def as_pieces(
+    boxes: np.ndarray, height: float, canvas: Canvas, look: Look, reader: Network
+) -> list[Piece]:
+    """Each is unknown, unless it has a digit's size and the reader is sure of it."""
+    found = []
+    for left, top, right, bottom in boxes.tolist():
+        level = (top + bottom) / 2
+        middle = np.array([[left, level], [max(right, left + 1), level]])
+        piece = Piece("unknown", Run(middle, max(bottom - top, 1), score=_OVERLOOKED))
+        if look.runs and 0.7 < piece.run.height / height < 1.8 and right - left < bottom - top:
+            read = transcribing.read(canvas.grey, look._replace(runs=[piece.run]), reader)
+            if len(read) == 1 and read[0].text and min(read[0].chances) > _SURE:
+                piece = read[0]
+        found.append(piece)
+    return found

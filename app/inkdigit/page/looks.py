@@ -10,7 +10,7 @@ from inkdigit.errors import UserError
 from inkdigit.inputs import limits
 from inkdigit.networks.network import Network
 from inkdigit.page import cropping, maps
-from inkdigit.page.geometry import Run
+from inkdigit.page.geometry import Run, evenly
 from inkdigit.page.maps import CELL, STRIDE, Map
 
 _TILE = 1024  # bounds the network's memory
@@ -33,9 +33,11 @@ class Look(NamedTuple):
         """How much the writing looks like a number, at evenly spaced places of its crop."""
         distances = cropping.distances(run, count, np.arange(count) + 0.5)
         inset = min(maps.INSET * run.height, run.length / 2)
-        places = run.at(distances.clip(inset, run.length - inset)) / CELL
-        columns, rows = places.astype(int).clip(0, np.subtract(self.maps.shape[1::-1], 1)).T
-        seen = self.maps[rows, columns]
+        places = run.at(np.minimum(np.maximum(distances, inset), run.length - inset)) / CELL
+        columns, rows = places.astype(int).T
+        seen = self.maps.reshape(-1, len(Map)).take(
+            rows * self.maps.shape[1] + columns, 0, mode="clip"
+        )
         return np.where(seen[:, Map.BAND] > _IN_BAND, seen[:, Map.NUMERIC] / 255, run.numeric)
 
 
@@ -90,7 +92,7 @@ def _in_tiles(shown: np.ndarray, finder: Network) -> np.ndarray:
             tile = cv2.convertScaleAbs(tile.reshape(len(tile), -1), alpha=255).reshape(tile.shape)
             kept = tile[(top - rows.start) // CELL :, (left - columns.start) // CELL :]
             drawn[top // CELL : rows.stop // CELL, left // CELL : columns.stop // CELL] = kept
-    return drawn[: -(-height // CELL), : -(-width // CELL)]
+    return drawn
 
 
 def _spans(side: int) -> list[tuple[int, slice]]:
@@ -139,7 +141,7 @@ def _middle_of(points: np.ndarray, along: np.ndarray, height: float) -> np.ndarr
     distances, levels = basis @ points.T
     reach = CELL / 2 + maps.INSET * height
     start, end = distances.min() - reach, distances.max() + reach
-    stops = np.linspace(start, end, 2 + int((end - start) / (3 * height)))
+    stops = evenly(start, end, 2 + int((end - start) / (3 * height)))
     if end - start < 1.6 * height:
         fitted = np.full(len(stops), levels.mean())
     elif len(stops) < 4:

@@ -13,49 +13,87 @@ from inkdigit.networks.network import Network
 from inkdigit.page.alphabet import DIGITS, INDEX
 from inkdigit.page.pieces import Letter, Piece
 
-_DOUBTFUL = 0.995
 _FALLIBLE = 0.004  # no opinion counts as surer than this allows
-_PLAINLY_THERE = 0.9  # a point that has no stroke is invented, unless it stands for raised cents
+_SURE = 0.9
+_CLEAR = 0.8
+_MOST_STROKES = 4  # of two digits that the reader saw as one
 # The signs that digits are taken for, and how often the digit network takes each for a 1.
 _LIKE_A_ONE = {"+": 0, "/": 0.6, "(": 0.3, ")": 0.3}
 
 
-def weigh(numbers: list[Piece], strokes: Strokes, classifier: Network) -> None:
-    """Revises the doubtful numbers in place. The strokes are in the coordinates of their runs."""
+def weigh(pieces: list[Piece], strokes: Strokes, classifier: Network) -> None:
+    """Revises the numbers in place. The strokes are in the coordinates of their runs."""
     middles = np.array([(stroke.min(axis=0) + stroke.max(axis=0)) / 2 for stroke in strokes])
-    for piece in (piece for piece in numbers if min(piece.chances) < _DOUBTFUL):
+    for piece in (piece for piece in pieces if piece.kind == "number"):
         run = piece.run
         along, across = ((middles - run.middle[0]) @ np.array([run.along, run.down]).T).T
         is_near = np.abs(along - run.length / 2) < run.length / 2 + 0.2 * run.height
         near = np.flatnonzero(is_near & (np.abs(across) < 0.8 * run.height))
+        near = near[along[near].argsort()]
         places = np.array([letter.distance for letter in piece.letters])
         owners = np.abs(along[near, None] - places).argmin(axis=1)
-        revised, factor = [], 1.0
-        for index, letter in enumerate(piece.letters):
-            own = [strokes[each] for each in near[owners == index]]
-            if not own and letter.name in ".," and letter.chance < _PLAINLY_THERE:
-                factor *= 1 - letter.chance
-                continue
-            if own and (letter.name in DIGITS or letter.name in _LIKE_A_ONE):
-                letter, change = _revised(letter, own, classifier)
-                factor *= change
-            revised.append(letter)
-        if any(letter.name in DIGITS for letter in revised):
-            piece.letters = revised
-            piece.chances = [min(factor * chance, 1) for chance in piece.chances]
+        owned = [[strokes[each] for each in near[owners == index]] for index in range(len(places))]
+        _revise(piece, owned, classifier)
 
 
-def _revised(letter: Letter, own: Strokes, classifier: Network) -> tuple[Letter, float]:
-    """The character that both find likeliest, and the factor by which the text's chance changes."""
+def _revise(piece: Piece, owned: list[Strokes], classifier: Network) -> None:
+    letters, factor, refused = [], 1.0, 0
+    for letter, own in zip(piece.letters, owned, strict=True):
+        # A point without a stroke is invented, unless it stands for raised cents.
+        if not own and letter.name in ".," and letter.chance < _SURE:
+            factor *= 1 - letter.chance
+        elif not own or letter.name not in (*DIGITS, *_LIKE_A_ONE):
+            letters.append(letter)
+        elif pair := _two_digits(letter, own, classifier):
+            letters += pair
+            piece.is_flawed = True
+        else:
+            revised, change = _agreed(letter, outputs := _outputs(own, classifier))
+            letters.append(revised)
+            factor *= change
+            refused += outputs[NOT_A_DIGIT:].sum() > 0.5
+    if refused == len(letters) and max(piece.chances) < 1 - _FALLIBLE:
+        piece.kind, piece.letters = "unknown", []
+    elif any(letter.name in DIGITS for letter in letters):
+        piece.letters = letters
+        piece.chances = [min(factor * chance, 1) for chance in piece.chances]
+
+
+def _outputs(own: Strokes, classifier: Network) -> np.ndarray:
     form = from_strokes.normalise(own)
-    outputs = np.full(NOT_A_DIGIT, 0.1) if form is None else classifier.run(form)
+    return np.full(NOT_A_DIGIT, 0.1) if form is None else classifier.run(form)
+
+
+def _two_digits(letter: Letter, own: Strokes, classifier: Network) -> list[Letter]:
+    """Where the strokes, from left to right, make two clear digits."""
+    for cut in range(1, len(own) if len(own) <= _MOST_STROKES and letter.name in DIGITS else 0):
+        parts = own[:cut], own[cut:]
+        heights = [np.ptp(np.concatenate(part)[:, 1]) for part in parts]
+        pair = [_outputs(part, classifier)[:NOT_A_DIGIT] for part in parts]
+        is_clear = min(each.max() for each in pair) > _CLEAR
+        if is_clear and min(heights) > 0.75 * max(heights) and not _is_one_digit(own, classifier):
+            return [
+                Letter(
+                    str(each.argmax()), letter.distance + side, float(each.max()), letter.options
+                )
+                for each, side in zip(pair, (-1, 1), strict=True)
+            ]
+    return []
+
+
+def _is_one_digit(own: Strokes, classifier: Network) -> bool:
+    return bool(_outputs(own, classifier)[:NOT_A_DIGIT].max() > 1 - _FALLIBLE)
+
+
+def _agreed(letter: Letter, outputs: np.ndarray) -> tuple[Letter, float]:
+    """The character that both find likeliest, and the factor by which the text's chance changes."""
     refusal = outputs[NOT_A_DIGIT:].sum()
     # Ink that is no digit by itself, such as two joined ones, says nothing about which digit.
     names, opinion = DIGITS, outputs[:NOT_A_DIGIT] + 0.1 * refusal + _FALLIBLE
     if letter.name not in DIGITS:
         names += letter.name
         opinion = np.append(opinion, refusal + _LIKE_A_ONE[letter.name] * outputs[1] + _FALLIBLE)
-    before = letter.options[[INDEX[name] for name in names]]
+    before = letter.options[[INDEX[name] for name in names]] + 1e-9
     after = before * opinion / (before @ opinion)
     best, was = int(after.argmax()), names.index(letter.name)
     factor = float(after[best] * before.sum() / before[was])

@@ -14,12 +14,13 @@ from inkdigit.page import (
     grids,
     leftovers,
     opinions,
-    pieces,
+    transcribing,
     trust,
     turning,
 )
 from inkdigit.page.blocks import Item
 from inkdigit.page.canvas import Canvas
+from inkdigit.page.finding import Survey
 from inkdigit.page.flattening import Flat, Rules
 from inkdigit.page.geometry import composed, inverted, transformed
 from inkdigit.page.grids import Grid
@@ -33,7 +34,6 @@ class Stages(NamedTuple):
     """What each stage made of a page. Places are in the coordinates of `look`."""
 
     canvas: Canvas
-    turn: float  # radians, clockwise
     look: Look
     flat: Flat
     lines: list[list[Item]]  # of every piece, in reading order
@@ -46,30 +46,34 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
     surveyed = finding.survey(canvas.grey, finder)
     if canvas.sharper and surveyed.height < _SHARP_ENOUGH:
         return run(canvas.sharper(), networks, classifier)
-
-    def read_at(turn: float) -> tuple[float, Look, list[Piece]]:
-        look = finding.upright(canvas.grey, finder, surveyed, turn)
-        return turn, look, pieces.read(canvas.grey, look, reader)
-
-    turn, look, found = read_at(turning.tilt_of(surveyed))
-    if not canvas.strokes and turning.is_in_doubt(surveyed, found):
-        better = turning.best(canvas.grey, surveyed, look, finder, reader)
-        turn, look, found = (turn, look, found) if better == turn else read_at(better)
+    look, found = _found(canvas, surveyed, finder, reader)
+    is_in_doubt = not canvas.strokes and turning.is_in_doubt(surveyed, found)
+    if is_in_doubt and (quarters := turning.best(canvas, surveyed, look, finder, reader)):
+        canvas = canvas.turned(quarters)
+        surveyed = finding.survey(canvas.grey, finder)
+        look, found = _found(canvas, surveyed, finder, reader)
     height = surveyed.height * look.scale or finding.BEST_HEIGHT
     unexplained = leftovers.boxes_in(canvas, look, [piece.run for piece in found], height)
-    found += [Piece("unknown", leftovers.as_run(box)) for box in unexplained]
+    found += leftovers.as_pieces(unexplained, height, canvas, look, reader)
     if not found:
-        return Stages(canvas, turn, look, flattening.NONE, [], [], {})
+        return Stages(canvas, look, flattening.NONE, [], [], {})
 
-    flat, lines, tables = _assembled(found, look)
-    numbers = [item.piece for line in lines for item in line if item.is_number]
     if canvas.strokes:
         to_look = composed(inverted(canvas.to_input), look.matrix)
-        opinions.weigh(numbers, [transformed(each, to_look) for each in canvas.strokes], classifier)
+        opinions.weigh(found, [transformed(each, to_look) for each in canvas.strokes], classifier)
+    flat, lines, tables = _assembled(found, look)
+    numbers = [item.piece for line in lines for item in line if item.is_number]
     evidence = dict(zip(numbers, trust.gather(numbers, unexplained), strict=True))
     for piece, each in evidence.items():
         piece.confidence = trust.confidence(piece, each, reader.record.get("trust", trust.UNFITTED))
-    return Stages(canvas, turn, look, flat, lines, tables, evidence)
+    return Stages(canvas, look, flat, lines, tables, evidence)
+
+
+def _found(
+    canvas: Canvas, surveyed: Survey, finder: Network, reader: Network
+) -> tuple[Look, list[Piece]]:
+    look = finding.upright(canvas.grey, finder, surveyed, turning.tilt_of(surveyed))
+    return look, transcribing.read(canvas.grey, look, reader)
 
 
 def _assembled(found: list[Piece], look: Look) -> tuple[Flat, list[list[Item]], list[Grid]]:

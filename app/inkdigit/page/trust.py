@@ -18,12 +18,14 @@ _MOST_IF_FLAWED = 0.5
 class Evidence(NamedTuple):
     base: float
     likelihood: float  # the log odds of the text, over all cuts
+    certainty: float  # how far those lie above 20 to 1, so that the top has a slope of its own
     least_likelihood: float  # and in the cut that likes it least
     found: float  # the log odds that the finder gives the run
     numeric: float
     page_likelihood: float  # of the page's other numbers: an unfamiliar hand misleads more
     length: float
     is_lone: float
+    is_lone_among_words: float  # many a letter passes for a digit
     is_a_stroke: float  # a lone 1, which a crease or a letter can pass for
     beside_word: float
     beside_doubtful_word: float  # one that the finder takes for part of the number
@@ -46,12 +48,14 @@ def gather(numbers: list[Piece], leftovers: np.ndarray) -> list[Evidence]:
             Evidence(
                 base=1,
                 likelihood=_odds(mean),
+                certainty=max(_odds(mean) - 3, 0),
                 least_likelihood=_odds(min(piece.chances)),
                 found=_odds(piece.run.score),
                 numeric=0 if piece.beside_word else piece.run.numeric - 1,
                 page_likelihood=(total - mean + 3 * 0.85) / (len(numbers) + 2) - 0.85,
                 length=math.log(len(text)),
                 is_lone=len(text) == 1,
+                is_lone_among_words=len(text) == 1 and piece.beside_word,
                 is_a_stroke=text == "1",
                 beside_word=piece.beside_word,
                 beside_doubtful_word=piece.beside_word * piece.run.numeric**2,

@@ -7,12 +7,15 @@ import numpy as np
 from inkdigit.networks.network import Network
 from inkdigit.page import cropping, decoding, finding, looks
 from inkdigit.page.alphabet import UNKNOWN, WORD
+from inkdigit.page.canvas import Canvas
 from inkdigit.page.finding import Survey
 from inkdigit.page.geometry import inverted
 from inkdigit.page.looks import Look
 from inkdigit.page.pieces import Piece
 
-_ENOUGH = 1.7  # heights of writing; a lone 6 or 9 is read as sent
+_ENOUGH = 1.7  # heights of writing, from which its axis means something
+_MUCH = 15
+_A_LONE_DIGIT = 1.0  # is never reason enough to turn a page
 _COMPARED = 20  # runs that are read each way up
 _AS_SENT = 1.25  # how much better another way up has to read, so that 69 stays as it was sent
 _FRAMES_OF_A_LETTER = 16
@@ -27,23 +30,21 @@ def tilt_of(surveyed: Survey) -> float:
 
 def is_in_doubt(surveyed: Survey, found: list[Piece]) -> bool:
     """Whether the page reads so badly as sent that another way up is worth a try."""
-    others = [piece for piece in found if piece.kind != "word"]
-    read = sum(len(piece.text) * min(piece.chances, default=0) for piece in others)
-    whole = sum(max(len(piece.text), piece.run.length / piece.run.height) for piece in others)
-    return surveyed.amount > _ENOUGH and (read <= 0.65 * whole or surveyed.axis[0] < 0.6)
+    read = sum(len(piece.text) * max(piece.chances, default=0) for piece in found)
+    whole = sum(max(len(piece.text), piece.run.length / piece.run.height) for piece in found)
+    return read <= 0.5 * whole or surveyed.axis[0] < 0.6
 
 
-def best(
-    grey: np.ndarray, surveyed: Survey, as_sent: Look, finder: Network, reader: Network
-) -> float:
-    tilt = tilt_of(surveyed)
-    upright, inverse = _legibility(grey, as_sent, reader)
-    merits = {tilt: _AS_SENT * upright + 0.7, tilt + math.pi: inverse}
-    if surveyed.axis[0] < 0.6 and not tilt:
-        is_clear = np.hypot(*surveyed.axis) > 0.6
-        turn = -looks.angle_of(surveyed.axis) if is_clear else math.pi / 2
-        sideways = finding.upright(grey, finder, surveyed, turn)
-        merits[turn], merits[turn + math.pi] = _legibility(grey, sideways, reader)
+def best(canvas: Canvas, surveyed: Survey, as_sent: Look, finder: Network, reader: Network) -> int:
+    """The number of quarter turns, clockwise, after which the page reads best."""
+    upright, inverse = _legibility(canvas.grey, as_sent, reader)
+    merits = {0: _AS_SENT * upright + _A_LONE_DIGIT, 2: inverse}
+    # Digits that stand apart show the finder no axis, so only much level writing rules this out.
+    if surveyed.axis[0] < 0.6 or upright < 0.5 * surveyed.amount < _MUCH or upright < _ENOUGH:
+        grey = canvas.turned(1).grey
+        sideways = finding.survey(grey, finder)
+        look = finding.upright(grey, finder, sideways, tilt_of(sideways))
+        merits[1], merits[3] = _legibility(grey, look, reader)
     return max(merits, key=merits.__getitem__)
 
 

@@ -76,11 +76,12 @@ def convolution(
     size: int | tuple[int, int] = 3,
     stride: int | tuple[int, int] = 1,
     padding: str = "same",
+    view: str | None = None,
 ) -> list[keras.Layer]:
     return [
         layers.Conv2D(channels, size, stride, padding, use_bias=False),
         layers.BatchNormalization(momentum=0.97),
-        layers.ReLU(),
+        layers.ReLU(name=view),
     ]
 
 
@@ -89,11 +90,11 @@ def deepcnn() -> keras.Model:
     return classifier(
         IMAGE,
         *convolution(32, 5, 2),  # 14×14
-        *convolution(32),
+        *convolution(32, view="view1_early_maps"),
         *convolution(64, 3, 2),  # 7×7
-        *convolution(64),
+        *convolution(64, view="view2_middle_maps"),
         *convolution(96, 3, 2, "valid"),  # 3×3
-        *convolution(128, 3, 1, "valid"),  # 1×1
+        *convolution(128, 3, 1, "valid", "view3_features"),  # 1×1
         layers.Flatten(),
         layers.Dropout(0.15),
         classes=11,

@@ -48,10 +48,10 @@ SHIPPED = {
         epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 150, 0.0012, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.45,
+        "shipped", "muon", 104, 0.001, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.45,
     ),
     "inkfinder": Recipe(
-        "shipped", "muon", 100, 0.0012, 12, weight_decay=0.05, epoch_size=3_000, fresh=0.3,
+        "shipped", "muon", 50, 0.001, 12, weight_decay=0.05, epoch_size=3_000, fresh=0.3,
     ),
 }  # fmt: skip
 PAPER = Recipe("paper", "sgd", 30, 0.1, momentum=0.8, decay=0.001)

@@ -8,6 +8,7 @@ import keras
 import msgspec
 import numpy as np
 
+from inkdigit.errors import UserError
 from inkdigit.networks.catalogue import FINDER, READER, LazyNetworks
 from inkdigit.networks.network import Network
 from inkdigit.networks.weights import Weights
@@ -33,6 +34,8 @@ def train(
     live: Mapping[str, Network] | None = None,
 ) -> Weights:
     """Starts from `parent`, or from new weights. A page network works with the `live` others."""
+    if parent and parent.record["task"] != TASKS.get(name, DIGITS):
+        raise UserError("old_kind", f"Those weights of {name} are of an earlier kind.")
     keras.utils.set_random_seed(recipe.seed)
     material, live = material or Material(), live or LazyNetworks()
     model = export.load(parent) if parent else networks.BUILDERS[name]()

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from inkdigit.page import maps
-from inkdigit.page.alphabet import STRUCK_OUT, WORD
+from inkdigit.page.alphabet import STRUCK_OUT, UNKNOWN, WORD
 from inkdigit.page.geometry import Run, transformed
 from inkdigit.page.maps import CELL, Map
 from inkdigit.training.handwriting.hand import pick
@@ -20,7 +20,7 @@ BAND_KNOWN, REST_KNOWN = len(Map), len(Map) + 1
 _TOO_LARGE = 80  # pixels; a coarser look at the page finds such writing
 _LAYOUTS = [
     *[layouts.table] * 14, *[layouts.notes] * 9, *[layouts.prose] * 6, *[layouts.form] * 7,
-    *[layouts.field] * 26, *[layouts.display] * 2,
+    *[layouts.field] * 26, *[layouts.display] * 2, *[layouts.sketch] * 4,
 ]  # fmt: skip
 
 Tile = tuple[np.ndarray, np.ndarray]  # what the finder is shown, and its target
@@ -107,7 +107,7 @@ def _target(made: Scene) -> np.ndarray:
         border = Map.LEVEL_RULE if across > down else Map.UPRIGHT_RULE
         cv2.polylines(layers[border], [_fixed_point(path)], False, 255, 1, cv2.LINE_AA, 4)
     band = np.zeros((2 * CELL * rows, 2 * CELL * columns), np.uint8)  # finer, for soft edges
-    for run, marks in made.runs:
+    for run, marks in (each for each in made.runs if each[1][0].name != UNKNOWN):
         inset = min(maps.INSET * run.height, (run.length - 0.3 * run.height) / 2)
         core = run.part(inset, run.length - inset)
         _fill(band, core.outline(maps.BAND) * 2 * CELL, 255)

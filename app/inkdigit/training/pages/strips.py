@@ -24,7 +24,7 @@ TEXT, PLACES = 0, 1  # the rows of a strip's label: its classes in order, and by
 _LONGEST = 19  # heights
 _LAYOUTS = [
     *[layouts.table] * 7, *[layouts.notes] * 8, *[layouts.prose] * 6, *[layouts.form] * 2,
-    *[layouts.field] * 42, *[layouts.display] * 3,
+    *[layouts.field] * 42, *[layouts.display] * 3, *[layouts.sketch] * 8,
 ]  # fmt: skip
 
 
@@ -154,7 +154,7 @@ def _places(run: Run, marks: list[Mark], found: Run, width: int) -> np.ndarray:
     for name, left, right in marks:
         start, end = ((share * length - first_at) * per_pixel for share in (left, right))
         middle = min(max(int((start + end) / 2), 0), len(places) - 1)
-        if name in (WORD, STRUCK_OUT):
+        if name in (WORD, STRUCK_OUT, UNKNOWN):
             since = previous[1] if previous[0] == name else min(max(int(start) + 2, 0), middle)
             places[since : max(int(end) - 1, middle + 1)] = INDEX[name]
         elif name != GAP:

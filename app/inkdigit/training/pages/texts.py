@@ -35,7 +35,7 @@ def whole(rng: Generator, fewest: int, most: int) -> str:
 
 def decimal(rng: Generator) -> str:
     start = pick(rng, ["0", "", *[whole(rng, 1, 2)] * 7, whole(rng, 1, 4), whole(rng, 1, 4)])
-    return start + (pick(rng, list("..,")) if start else ".") + digits(rng, 1, pick(rng, [1, 2, 3]))
+    return start + (pick(rng, list(".,")) if start else ".") + digits(rng, 1, pick(rng, [1, 2, 3]))
 
 
 def signed(rng: Generator) -> str:
@@ -109,9 +109,12 @@ def _whole_of(fewest: int, most: int) -> Kind:
     return lambda rng: whole(rng, fewest, most)
 
 
-SINGLE = _whole_of(1, 1)
+def single(rng: Generator) -> str:
+    return pick(rng, list("012345678911"))
+
+
 IN_CELLS: list[Kind] = [
-    *[SINGLE] * 4, *[_whole_of(1, 2)] * 4, *[_whole_of(2, 4)] * 4, *[decimal] * 8, signed, signed,
+    *[single] * 4, *[_whole_of(1, 2)] * 4, *[_whole_of(2, 4)] * 4, *[decimal] * 8, signed, signed,
     lambda rng: digits(rng, 2, 3), price, date, time, fraction, percentage,
 ]  # fmt: skip
 ANYWHERE: list[Kind] = [

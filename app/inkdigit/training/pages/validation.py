@@ -26,7 +26,7 @@ from inkdigit.training.pool import VALIDATION_SEED
 _PAGES = 260
 _LAYOUTS = [
     *[layouts.table] * 3, *[layouts.notes] * 2, *[layouts.prose] * 2, layouts.form,
-    *[layouts.field] * 12,
+    *[layouts.field] * 12, layouts.sketch,
 ]  # fmt: skip
 
 
@@ -34,7 +34,7 @@ class Known(NamedTuple):
     drawing: Drawing
     numbers: list[tuple[str, np.ndarray | None]]  # each text, and its middle if that is known
     reach: float = np.inf  # how far from that middle its reading may lie
-    is_complete: bool = True  # the page has no numbers but these
+    is_complete: bool = True  # the page has no numbers but these, and their marks are known
 
 
 class Outcome(NamedTuple):
@@ -88,7 +88,7 @@ def outcomes(pages: list[Known], networks: Mapping[str, Network]) -> list[Outcom
     for page in pages:
         made = stages.run(canvas.of(page.drawing), networks, default_network(networks))
         to_input = composed(inverted(made.look.matrix), made.canvas.to_input)
-        missing = list(page.numbers)
+        missing, plain = list(page.numbers), _plain if page.is_complete else _unmarked
         for piece, evidence in made.evidence.items():
             middle = transformed(piece.run.middle.mean(axis=0), to_input)
             near = [
@@ -96,7 +96,7 @@ def outcomes(pages: list[Known], networks: Mapping[str, Network]) -> list[Outcom
                 for index, (_, place) in enumerate(missing)
                 if place is None or np.hypot(*(middle - place)) < page.reach
             ]
-            same = [index for index in near if _plain(missing[index][0]) == _plain(piece.text)]
+            same = [index for index in near if plain(missing[index][0]) == plain(piece.text)]
             if near or page.is_complete:
                 found.append(Outcome(piece, evidence, bool(same)))
             if same:
@@ -117,3 +117,7 @@ def scores(pages: list[Known], networks: Mapping[str, Network]) -> dict[str, flo
 
 def _plain(text: str) -> str:
     return text.replace(",", ".").replace("X", "×").rstrip(".")
+
+
+def _unmarked(text: str) -> str:
+    return _plain(text).replace(".", "")

@@ -13,6 +13,7 @@ from inkdigit.training.pages.glyphs import Points
 from inkdigit.training.pages.sources import Sources
 
 HANDS = ["styles"] * 9 + ["mnist"] * 4 + ["font"] * 3 + ["real"] * 4
+HANDS_AND_PRINT = [*HANDS, "print"]
 _OPERATORS = "+-×÷="
 
 
@@ -76,14 +77,16 @@ class Writer:
             if rng.random() < 0.08:  # a pen so fat that small loops fill in
                 self.pen = rng.uniform(0.14, 0.21) * min(self._width, 1)
         self._slant = rng.normal(0.1, 0.2) * care or pick(rng, [0, 0, 0.12 * (kind == "segments")])
-        self.gap = pick(rng, [-0.12, -0.06, -0.02, 0.02, 0.06, 0.1, 0.13, 0.17, 0.22, 0.3, 0.5])
+        self.gap = pick(rng, [-0.09, -0.04, 0, 0.02, 0.06, 0.1, 0.13, 0.17, 0.22, 0.3, 0.5])
         self.gap = rng.uniform(0.06, 0.2) if self.is_printed else self.gap + self.pen / 2
-        self._airiness = pick(rng, [0, 0.05, 0.15, 0.25, 0.45]) * rng.uniform(
+        self._airiness = pick(rng, [0, 0, 0.05, 0.15, 0.25, 0.45]) * rng.uniform(
             0.5, 1.5
         )  # around signs
         self._air_at_operators = pick(rng, [1, 1, 1, 2.2])
-        self._flourish, self._shrinking = (0.8, 0.88) if rng.random() < 0.12 * care else (0.03, 1)
+        self._flourish = 0.8 if rng.random() < 0.12 * care else 0.03
+        self._shrinking = 1 - 0.15 * self._flourish
         self._sway = rng.uniform(0.4, 0.9)
+        self._writes_sticks = rng.random() < 0.25
         self._haste = pick(rng, [0.05, 0.2, 0.5])
         self._joins = care * pick(rng, [0, 0, 0, 0.1, 0.25, 0.6])
         self._joins_zeros = care and rng.random() < 0.25
@@ -177,6 +180,8 @@ class Writer:
         if is_from_font and printed in self._font.characters:
             points = self._font.glyph(printed, self._is_traced)[0]
             return glyphs.upright(points) if character.isdigit() else points
+        if character == "1" and self._writes_sticks:
+            return glyphs.upright(glyphs.from_strokes(write(rng, shapes.STICK, 0.5, 0.25), 100))
         if character in self._hand:
             return pick(rng, self._hand[character])
         if character.isdigit():
@@ -197,7 +202,9 @@ class Writer:
             return glyphs.upright(glyphs.from_strokes(write(rng, LETTERS["X"][0]), 100))
         points = glyphs.from_strokes(write(rng, pick(rng, shapes.SIGNS[character]), 0.6, 0.4), 100)
         if character == ",":
-            return points * rng.uniform(0.8, 1.3) + np.array([0, 0.54], np.float32)
+            return points * rng.uniform(0.7, 1.5) + np.array(
+                [0, rng.uniform(0.42, 0.7)], np.float32
+            )
         if character in _OPERATORS:
             points = points * np.float32(np.exp(rng.normal(0, 0.2)))
         return points + np.array([0, rng.normal(0.03, 0.07)], np.float32)
@@ -212,6 +219,8 @@ class Writer:
         if first in _OPERATORS or second in _OPERATORS:
             air = self._airiness * self._air_at_operators * (1 + 0.3 * shake)
             return max(gap, 0.06) + air + self.pen / 2
+        if "," in first + second and not self._airiness and not self.is_printed:
+            return gap / 2 - 0.08  # tucked under the digits, with no room of its own
         if first in ".,:" or second in ".,:":
             return max(gap, 0.02) + self._airiness * max(0.5 + 0.5 * shake, 0) + self.pen / 2
         if first + second == "00" and self._joins_zeros:

@@ -109,7 +109,7 @@ def _runs_in(drawn: np.ndarray) -> tuple[list[Run], np.ndarray]:
     count, labels = cv2.connectedComponents(band, connectivity=4)
     if count == 1:
         return [], np.empty((0, 2))
-    if count > limits.MARKS:
+    if count - 1 > limits.MARKS:  # the first label is the paper
         message = f"image: more than {limits.MARKS:,} separate pieces of writing on a page"
         raise UserError("too_many_marks", message, 413)
     columns, rows = cv2.findNonZero(band).reshape(-1, 2).T

@@ -13,10 +13,13 @@ from inkdigit.training.recipes import Recipe
 def build(recipe: Recipe, steps: int) -> keras.Optimizer:
     rate = recipe.learning_rate
     if recipe.optimiser == "full_batch":
-        cooling = round(recipe.cooling * steps)
+        if not (cooling := round(recipe.cooling * steps)):
+            return BlogDescent(rate)
         # A high rate at the start saturates the hidden units for good.
-        arch = schedules.CosineDecay(0.0, cooling, warmup_target=rate, warmup_steps=steps - cooling)
-        return BlogDescent(arch if cooling else rate)
+        rising = steps - cooling
+        return BlogDescent(
+            schedules.CosineDecay(0.0, cooling, warmup_target=rate, warmup_steps=rising)
+        )
     if recipe.optimiser == "sgd":
         # What Keras's `decay=` meant when the paper was written; Keras 3 ignores that argument.
         schedule = schedules.InverseTimeDecay(rate, 1, recipe.decay)
@@ -29,11 +32,25 @@ def build(recipe: Recipe, steps: int) -> keras.Optimizer:
     return optimiser
 
 
+class _Places:
+    """Keras builds an optimiser on its own variables, and steps with TensorFlow's inside them."""
+
+    def __init__(self, variables: list[Any]):
+        self._indices = {variable.value.ref(): index for index, variable in enumerate(variables)}
+
+    def of(self, variable: tf.Variable) -> int:
+        return self._indices[variable.ref()]
+
+
 class BlogDescent(keras.optimizers.SGD):  # type: ignore[misc]
     """Plain descent on the blog's matrices: a weight s times theirs steps s² times as far."""
 
+    def build(self, variables: list[Any]) -> None:
+        super().build(variables)
+        self.places = _Places(variables)
+
     def update_step(self, gradient: tf.Tensor, variable: Any, learning_rate: tf.Tensor) -> None:
-        scale = blog.SCALES[self._get_variable_index(variable)]
+        scale = blog.SCALES[self.places.of(variable)]
         super().update_step(gradient, variable, learning_rate * scale**2)
 
 
@@ -43,12 +60,13 @@ class Muon(keras.optimizers.Adam):  # type: ignore[misc]
     def build(self, variables: list[Any]) -> None:
         super().build(variables)
         self.headings = self.add_optimizer_variables(variables, "heading")
+        self.places = _Places(variables)
 
     def update_step(self, gradient: tf.Tensor, variable: Any, learning_rate: tf.Tensor) -> None:
         if len(variable.shape) < 2:
             super().update_step(gradient, variable, learning_rate)
             return
-        heading = self.headings[self._get_variable_index(variable)]
+        heading = self.headings[self.places.of(variable)]
         self.assign(heading, self.beta_1 * heading + gradient)
         matrix = tf.reshape(gradient + self.beta_1 * heading, (-1, variable.shape[-1]))
         # Scaled to the size of Adam's steps, so that both can share one rate.

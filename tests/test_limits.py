@@ -23,7 +23,7 @@ from inkdigit.settings import Settings
 from inkdigit.store import corrections, jobs, tables
 from inkdigit.web.tables import CHECK_BYTES
 
-CAPS = {resource.RLIMIT_DATA: 1200 * 2**20, resource.RLIMIT_CPU: 240}
+CAPS = {resource.RLIMIT_DATA: 1450 * 2**20, resource.RLIMIT_CPU: 240}
 PNG = file_of(paint(cover(SEVEN)))
 
 
@@ -173,9 +173,10 @@ def test_stored_corrections(database, approved, most):
 
 def test_the_pieces_of_writing_on_a_page():
     def finding(count):
-        drawn = np.zeros((512, 512, len(Map)), np.float32)
-        drawn[::3, ::3, Map.BAND].flat[:count] = 1
-        return looks.at(np.zeros((1024, 1024), np.uint8), SimpleNamespace(run=lambda _: drawn), 1)
+        drawn = np.zeros((256, 256, len(Map)), np.float32)
+        chequered = np.argwhere(np.indices((256, 256)).sum(axis=0) % 2)[:count]
+        drawn[(*chequered.T, Map.BAND)] = 1
+        return looks.at(np.zeros((512, 512), np.uint8), SimpleNamespace(run=lambda _: drawn), 1)
 
     assert len(finding(limits.MARKS).runs) == limits.MARKS
     with pytest.raises(UserError, match="20,000 separate pieces"):

@@ -6,12 +6,12 @@ import numpy as np
 from inkdigit.digit.normal_form import disc, pen_width
 from inkdigit.digit.strays import own_marks
 
-Box = tuple[int, int, int, int]  # left, top, width, height
+Rectangle = tuple[int, int, int, int]  # left, top, width, height
 
 _MOST_DOTS = 200
 
 
-def isolate(ink: np.ndarray, threshold: float) -> tuple[np.ndarray, Box] | None:
+def isolate(ink: np.ndarray, threshold: float) -> tuple[np.ndarray, Rectangle] | None:
     """The digit at full contrast, cropped with a margin of one pixel, and its box in `ink`."""
     ink = cv2.copyMakeBorder(ink, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     mask = cv2.threshold(ink, threshold, 255, cv2.THRESH_BINARY)[1]

@@ -125,6 +125,16 @@ def test_a_refused_file_is_explained_in_chinese_and_gives_the_pad_back(open_page
     expect(page.locator("#answer")).to_have_text("7")
 
 
+def test_a_tap_that_slips_is_no_digit(open_page):
+    page = open_page()
+    pad = page.locator("#pad").bounding_box()
+    page.mouse.move(pad["x"] + 100, pad["y"] + 100)
+    page.mouse.down()
+    page.mouse.move(pad["x"] + 101, pad["y"] + 103)
+    page.mouse.up()
+    expect(page.locator("#remark")).to_contain_text("not look like a digit")
+
+
 def test_doubt_is_shown_as_doubt(open_page):
     page = open_page()
     chances = [0, 0.497, 0, 0, 0, 0, 0, 0.503, 0, 0]

@@ -4,6 +4,7 @@ export const WIDTH = 500;
 export const HEIGHT = 400;
 const PEN = 13;
 const STILL = 8; // a contact that stays within so many units is a tap, or a resting hand
+const SLIP = 5; // units by which a tap may move and still be one dot
 const PALM = 60; // pixels across
 const LONGEST_TAP = 500; // milliseconds
 const PEN_NEARBY = 700; // milliseconds after a pen was last seen
@@ -99,10 +100,13 @@ export class Pad {
     if (!isTap && contact !== this.#writer) return;
     this.#writer = null;
     // The system cancels a touch that it takes for a palm.
-    if (event.type === "pointerup" || !contact.isTouch) return this.onStroke(contact.points);
+    if (event.type === "pointerup" || !contact.isTouch) return this.onStroke(steadied(contact.points));
     this.#paint();
     this.onWriting(null);
   }
 }
+
+/** The networks ignore size, so the slip of a tap would be enlarged into a 1. */
+const steadied = (points) => (points.every((point) => distance(point, points[0]) <= SLIP) ? points.slice(0, 1) : points);
 
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);

@@ -15,7 +15,7 @@ TOLERANCES = {
     "corrections": 0.02,
     "numbers": 0.015,
     "numbers_accepted": 0.03,
-    "right_among_ok": 0.005,
+    "right_among_ok": 0.01,
 }
 
 

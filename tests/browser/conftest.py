@@ -51,5 +51,8 @@ def open_page(browser, server):
 
     yield open_at
     for context in contexts:
+        # A handler that is still fetching would otherwise raise in whichever test comes next.
+        for page in context.pages:
+            page.unroute_all(behavior="ignoreErrors")
         context.close()
     assert faults == []

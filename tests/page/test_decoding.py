@@ -37,7 +37,7 @@ def test_a_text_s_chance_is_the_sum_over_all_ways_to_spell_it(drawn):
 
 
 def test_repeats_count_only_across_a_blank():
-    frames = np.eye(len(CLASSES))[[INDEX[name] for name in "_11_1ww_w7"]]
+    frames = np.eye(len(CLASSES))[[INDEX[name] for name in "_11_1  _ 7"]]
     assert [(s.name, s.first, s.end) for s in decoding.sightings(frames)] == [
-        ("1", 1, 3), ("1", 4, 5), ("w", 5, 9), ("7", 9, 10),
+        ("1", 1, 3), ("1", 4, 5), (" ", 5, 9), ("7", 9, 10),
     ]  # fmt: skip

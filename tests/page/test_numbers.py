@@ -131,6 +131,25 @@ def test_a_display_is_right_or_uncertain(networks):
     assert found.text == "23:58" or found.status == "uncertain"
 
 
+@pytest.mark.parametrize("text", ["60 × 31 = 1860", "141+160  = 301", "84 ÷ 7 =  12"])
+def test_a_sum_with_wide_gaps_is_one_number(networks, text):
+    drawn = pages.penned(text, gap=30)
+    assert read(networks, drawn).text == text.replace(" ", "")
+
+
+def test_a_ruler_straight_stroke_is_a_one(networks):
+    assert read(networks, [np.array([[50.0, 0], [50, 100]])]).text == "1"
+
+
+def test_a_long_tail_is_part_of_its_digit(networks):
+    page = np.full((260, 400), 255, np.uint8)
+    right = int(pages.write_on(page, "258", 60, 90, 44))
+    seven = np.array([(10, 68), (38, 68), (22, 112), (8, 150), (-6, 166)]) + (right, 0)
+    cv2.polylines(page, [seven], False, 30, 2, cv2.LINE_AA)
+    found = read(networks, page)
+    assert (found.text, found.unread) == ("2587", [])
+
+
 def test_touching_digits(networks):
     assert text_of(networks, pages.page_of(["20583"], gap=-3)) == "20583"
 

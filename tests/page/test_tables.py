@@ -106,7 +106,7 @@ def test_a_cell_unlike_its_column_is_marked_and_not_changed():
     grid = grids.of(Block([item(text, 0, 30 * row) for row, text in enumerate(texts)], NO_RULES))
     pieces = [row[0][0].piece for row in grid.cells]
     assert [piece.text for piece in pieces] == texts
-    assert [piece.text for piece in pieces if piece.is_unlike_column] == ["396"]
+    assert [piece.text for piece in pieces if piece.is_like_column is False] == ["396"]
 
 
 def test_cells_that_were_read_as_one_are_parted_and_doubted():

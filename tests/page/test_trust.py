@@ -35,6 +35,13 @@ def test_the_threshold_decides_the_status_and_not_the_text(networks):
     assert lenient.text == strict.text == "2058"
 
 
+def test_a_line_is_ok_by_its_own_confidence(networks):
+    page = pages.page_of(["2058   347   96"])
+    least = min(number.confidence for number in read(networks, page).numbers)
+    found = read(networks, page, threshold=least)
+    assert (found.status, found.lines[0].status) == ("ok", "uncertain")
+
+
 @pytest.mark.parametrize("model", digit_models())
 @pytest.mark.parametrize("word", ["Apples", "Sugar", "Total", "٣٧٤٨"])
 def test_words_are_unread_whichever_network_gives_the_second_opinion(networks, word, model):

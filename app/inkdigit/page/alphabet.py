@@ -1,14 +1,21 @@
-"""The classes that the reader chooses among, for every second column of a crop."""
+"""The reader's two answers for every second column of a crop: a character, and a kind of writing.
+
+They are kept apart, so that doubt about a word never takes a digit out of a number.
+"""
 
 DIGITS = "0123456789"
 SIGNS = ".,-+/:=×÷%()"
 NOTHING = "_"  # between two characters: the blank of CTC
 GAP = " "  # between two numbers
-WORD = "w"  # any run of letters, in any script
 CURRENCY = "$"
+CLASSES = NOTHING + DIGITS + SIGNS + GAP + CURRENCY  # what is written, if it is a number
+INDEX = {name: index for index, name in enumerate(CLASSES)}
+
+NUMBER = "#"
+WORD = "w"  # letters, in any script
 STRUCK_OUT = "~"
 UNKNOWN = "?"  # writing that is upside down, stacked, or a drawing
+KINDS = NUMBER + WORD + STRUCK_OUT + UNKNOWN
+KIND = {name: index for index, name in enumerate(KINDS)}
 
-CLASSES = NOTHING + DIGITS + SIGNS + GAP + WORD + CURRENCY + STRUCK_OUT + UNKNOWN
-INDEX = {name: index for index, name in enumerate(CLASSES)}
 FRAME = 2  # columns of a crop for each answer

@@ -5,16 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from inkdigit.networks.network import Network
-from inkdigit.page import cropping
-from inkdigit.page.alphabet import CLASSES, FRAME, GAP, INDEX, NOTHING, WORD
+from inkdigit.page import cropping, grammar
+from inkdigit.page.alphabet import CLASSES, FRAME, GAP, INDEX, NOTHING
 
 _STRIP = 2048  # columns in one call
+_WIDEST_STRIDE = 16  # of the reader; a strip is a multiple of it
 _BATCH = 64
-# Beyond a number's ends there may be words and gaps. The other column counts . and , as one.
+# One more column allows gaps, for a number's ends and operators. The other counts . and , as one.
 _OUTSIDE, _EITHER_MARK = len(CLASSES), len(CLASSES) + 1
 _SUMS = np.hstack((np.eye(len(CLASSES), dtype=np.float32), np.zeros((len(CLASSES), 2), np.float32)))
-_SUMS[[INDEX[name] for name in (NOTHING, GAP, WORD)], _OUTSIDE] = 1
+_SUMS[[INDEX[NOTHING], INDEX[GAP]], _OUTSIDE] = 1
 _SUMS[[INDEX["."], INDEX[","]], _EITHER_MARK] = 1
+
+
+class Answer(NamedTuple):
+    """For each frame of a crop, the chances of the alphabet's classes and of its kinds."""
+
+    spelt: np.ndarray
+    kinds: np.ndarray
 
 
 class Sighting(NamedTuple):
@@ -24,9 +32,9 @@ class Sighting(NamedTuple):
     chance: float
 
 
-def frames_of(crops: list[np.ndarray], reader: Network) -> list[np.ndarray]:
-    """For each crop, the chance of each class in each frame. Crops share a call, side by side."""
-    answers: list[np.ndarray] = []
+def answers_for(crops: list[np.ndarray], reader: Network) -> list[Answer]:
+    """Crops share a call, side by side."""
+    answers: list[Answer] = []
     while len(answers) < len(crops):
         lefts = [cropping.SPACING // 2]
         for crop in crops[len(answers) : len(answers) + _STRIP // cropping.SPACING]:
@@ -34,22 +42,22 @@ def frames_of(crops: list[np.ndarray], reader: Network) -> list[np.ndarray]:
             if lefts[-1] > _STRIP:
                 break
         placed = list(zip(lefts[:-1], crops[len(answers) :], strict=False))
-        strip = np.zeros((cropping.HEIGHT, lefts[-1]), np.uint8)
+        strip = np.zeros((cropping.HEIGHT, lefts[-1] + -lefts[-1] % _WIDEST_STRIDE), np.uint8)
         for left, crop in placed:
             strip[:, left : left + crop.shape[1]] = crop
         frames = reader.run(strip)
-        answers += [
-            frames[left // FRAME : (left + crop.shape[1]) // FRAME] for left, crop in placed
-        ]
+        for left, crop in placed:
+            own = frames[left // FRAME : (left + crop.shape[1]) // FRAME]
+            answers.append(Answer(own[:, : len(CLASSES)], own[:, len(CLASSES) :]))
     return answers
 
 
 def sightings(frames: np.ndarray) -> list[Sighting]:
-    """The likeliest class of each frame, with repeats joined. Words in a row are one."""
+    """The likeliest class of each frame, with repeats joined."""
     found: list[Sighting] = []
     best, chances = frames.argmax(axis=1).tolist(), frames.max(axis=1).tolist()
     for frame, name in ((frame, CLASSES[index]) for frame, index in enumerate(best) if index):
-        if found and found[-1].name == name and (found[-1].end == frame or name in (WORD, GAP)):
+        if found and found[-1].name == name and (found[-1].end == frame or name == GAP):
             last = found.pop()
             found.append(Sighting(name, last.first, frame + 1, max(last.chance, chances[frame])))
         else:
@@ -83,7 +91,9 @@ def _forward(cases: list[tuple[np.ndarray, str]], exact_marks: bool) -> np.ndarr
     for index, (frames, text) in enumerate(cases):
         classes = [0] * (2 * len(text) + 1)
         classes[1::2] = [_EITHER_MARK if c in ".," and not exact_marks else INDEX[c] for c in text]
-        classes[0] = classes[-1] = _OUTSIDE
+        for place in range(len(text) + 1):
+            if place in (0, len(text)) or grammar.hold_together(text[place - 1], text[place]):
+                classes[2 * place] = _OUTSIDE
         emitted[longest - len(frames) :, index, : len(classes)] = frames @ _SUMS[:, classes]
         emitted[: longest - len(frames), index, 0] = 1
         may_skip[index, 3 : len(classes) : 2] = np.not_equal(classes[3::2], classes[1:-2:2])

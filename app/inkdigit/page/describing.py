@@ -7,7 +7,7 @@ import numpy as np
 from inkdigit.page.blocks import Item
 from inkdigit.page.flattening import Flat
 from inkdigit.page.formats import Format
-from inkdigit.page.geometry import composed, inverted, transformed
+from inkdigit.page.geometry import transformed
 from inkdigit.page.grids import Grid
 from inkdigit.page.pieces import Piece
 from inkdigit.page.results import Box, Cell, Character, Line, Number, Page, Reading, Table, Unread
@@ -22,7 +22,7 @@ _WIDEST = 0.4  # heights to each side of a character's middle
 class Describer:
     def __init__(self, stages: Stages, page: int, kind: Format | None, threshold: float):
         self._stages, self._page, self._kind, self._threshold = stages, page, kind, threshold
-        self._to_input = composed(inverted(stages.look.matrix), stages.canvas.to_input)
+        self._to_input = stages.to_input
 
     def reading(self) -> Reading:
         stages, flat = self._stages, self._stages.flat
@@ -39,9 +39,9 @@ class Describer:
         page = Page(*stages.canvas.size, 90 * stages.canvas.quarters)
         text = "\n".join(line.text for line in lines)
         found = Reading("blank", text, lines, sum(numbers, []), unread, [page], tables)
-        statuses = [cell.status for table in tables for row in table.rows for cell in row]
         if lines:
-            statuses += [line.status for line in lines]
+            statuses = [cell.status for table in tables for row in table.rows for cell in row]
+            statuses += [number.status for number in found.numbers]
             found.status = "uncertain" if "uncertain" in statuses else "ok"
         elif unread:
             found.status = "no_number"
@@ -71,10 +71,11 @@ class Describer:
 
     def _line(self, row: list[Piece], numbers: list[Number]) -> Line:
         characters = [character for piece in row for character in self._characters(piece)]
+        confidence = math.prod(number.confidence for number in numbers)
         line = Line(
             " ".join(number.text for number in numbers),
-            self._status(min(number.confidence for number in numbers)),
-            math.prod(number.confidence for number in numbers),
+            self._status(confidence),
+            confidence,
             self._page,
             self._box(np.vstack([piece.run.outline(_TALL) for piece in row])),
             characters,
@@ -88,10 +89,9 @@ class Describer:
         return line
 
     def _table(self, grid: Grid, flat: Flat) -> Table:
-        crossings = np.stack(np.meshgrid(grid.column_edges, grid.row_edges), axis=-1)
-        at = transformed(flat.back(crossings.reshape(-1, 2)), self._to_input).reshape(
-            crossings.shape
-        )
+        crossings = grid.crossings()
+        at = transformed(flat.back(crossings.reshape(-1, 2)), self._to_input)
+        at = at.reshape(crossings.shape)
         corners = np.stack((at[:-1, :-1], at[:-1, 1:], at[1:, :-1], at[1:, 1:]), axis=2)
         rows = [
             [self._cell(*each) for each in zip(row, _boxes(places), strict=True)]

@@ -1,17 +1,14 @@
 """Finds the writing on a page, whatever its size and tilt."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from inkdigit.networks.network import Network
-from inkdigit.page import looks
+from inkdigit.page import linking, looks
 from inkdigit.page.geometry import Run, bounds_of, inverted
 from inkdigit.page.looks import Look
-from inkdigit.page.maps import CELL, Map
 
 BEST_HEIGHT = 17  # pixels, at which the finder sees writing best
 _SURVEYED_PIXELS = 700_000
@@ -21,7 +18,6 @@ _STEP = 3  # between the scales of two looks, each of which knows sizes over a w
 _TALLEST = 52
 _LEAST_TURN = math.radians(7)  # the finder and the cropper take less in their stride
 _SURE = 0.78  # a look at an unsuitable scale sees more ghosts
-_NEAR = 1.3  # heights; across a smaller gap it is the reader who decides whether a number ends
 
 
 class Survey(NamedTuple):
@@ -70,7 +66,7 @@ def upright(grey: np.ndarray, finder: Network, surveyed: Survey, turn: float) ->
     runs = far + look.runs + near
     groups = np.repeat([0, 1, 2], [len(far), len(look.runs), len(near)])
     runs = [runs[index] for index in _uncovered(runs, groups)]
-    return look._replace(runs=_linked(runs, look.maps[..., Map.UPRIGHT_RULE]))
+    return look._replace(runs=linking.linked(runs, look.maps))
 
 
 def _agreed(taken: list[Look]) -> Survey:
@@ -113,45 +109,3 @@ def _uncovered(runs: list[Run], groups: np.ndarray) -> list[int]:
         shared = sides.clip(0).prod(axis=1)
         is_kept[index] = not (shared > 0.3 * np.minimum(areas[rivals], areas[index])).any()
     return np.flatnonzero(is_kept).tolist()
-
-
-def _linked(runs: list[Run], rules: np.ndarray) -> list[Run]:
-    """Joins runs that follow each other closely with no rule between them."""
-    runs = sorted(runs, key=lambda run: run.middle[0, 0])
-    starts = np.array([run.middle[0] for run in runs]).reshape(-1, 2)
-    heights = np.array([run.height for run in runs])
-    is_free = np.array([run.along[0] > 0.9 for run in runs])
-    chains, taken = [], set()
-    for first in range(len(runs)):
-        if first in taken:
-            continue
-        chain = [runs[last := first]]
-        may_grow, is_free[first] = is_free[first], False
-        while may_grow:
-            end, height = runs[last].middle[-1], np.maximum(heights, heights[last])
-            ahead, aside = ((starts - end) / height[:, None]).T
-            is_alike = np.minimum(heights, heights[last]) > 0.6 * height
-            is_next = is_free & is_alike & (np.abs(aside) < 0.4) & (ahead > -0.6) & (ahead < _NEAR)
-            if not is_next.any() or _is_ruled(rules, end, starts[last := int(is_next.argmax())]):
-                break
-            chain.append(runs[last])
-            is_free[last] = False
-            taken.add(last)
-        chains.append(chain[0] if len(chain) == 1 else _as_one(chain))
-    return chains
-
-
-def _is_ruled(rules: np.ndarray, end: np.ndarray, start: np.ndarray) -> bool:
-    (left, top), (right, bottom) = (np.sort([end, start], axis=0) / CELL).astype(int).clip(2)
-    between = rules[top - 2 : bottom + 3, left - 2 : right + 3]
-    return bool(between.size and cv2.mean(between.max(axis=1))[0] > 70)
-
-
-def _as_one(chain: list[Run]) -> Run:
-    points = np.vstack([run.middle for run in chain])
-    x, y = points[points[:, 0].argsort()].T
-    traits = [(run.height, run.score, run.numeric) for run in chain]
-    height, score, numeric = np.average(traits, 0, [run.length for run in chain]).tolist()
-    stops = np.linspace(x[0], x[-1], 2 + int((x[-1] - x[0]) / (3 * height)))
-    middle = np.column_stack((stops, np.interp(stops, x, y)))
-    return replace(chain[0], middle=middle, height=height, score=score, numeric=numeric)

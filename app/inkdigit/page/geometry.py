@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """Writing that belongs together on one line: a number, a cell's content, a line of prose."""
 

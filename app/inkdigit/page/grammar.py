@@ -17,6 +17,11 @@ def plausibility(text: str) -> float:
     return RAREST if not is_well_formed(text) else 0.2 if _LONG_FRACTION.fullmatch(text) else 1
 
 
+def hold_together(left: str, right: str) -> bool:
+    """Whether two texts are one sum, however wide the gap. A plus may be the sign of the right."""
+    return left.endswith(tuple("×÷=+")) or right.startswith(tuple("×÷="))
+
+
 def is_well_formed(text: str) -> bool:
     if "/" in text and _TOO_LONG_FOR_A_DATE.fullmatch(text.rstrip("X×")):
         return False

@@ -19,6 +19,10 @@ class Grid(NamedTuple):
     column_edges: np.ndarray
     row_edges: np.ndarray
 
+    def crossings(self) -> np.ndarray:
+        """The points where the edges meet, by row and column."""
+        return np.stack(np.meshgrid(self.column_edges, self.row_edges), axis=-1)
+
     def is_table(self) -> bool:
         """A frame around a few scattered words is none."""
         cells = [cell for row in self.cells for cell in row]
@@ -53,7 +57,7 @@ def of(block: Block) -> Grid:
     rails = _framed(rails, [item.y for item in items], low[1], high[1])
     cells, row_edges = _between_rules(entries, rails) or _aligned(entries, height)
     for column in zip(*cells, strict=True):
-        _mark_unlike([item for cell in column for item in cell if item.is_number])
+        _compare_forms([item for cell in column for item in cell if item.is_number])
     return Grid(cells, edges, row_edges)
 
 
@@ -233,8 +237,8 @@ def _drifts(pitch: float, entries: int) -> list[float]:
     return (pitch * np.linspace(-0.6, 0.6, 9)).tolist() if entries > 2 else [0.0]
 
 
-def _mark_unlike(column: list[Item]) -> None:
-    """In a column whose numbers mostly share their form, marks those of a rare one."""
+def _compare_forms(column: list[Item]) -> None:
+    """In a column whose numbers mostly share their form, marks the usual and the rare ones."""
 
     def form_of(item: Item) -> str:
         text = item.piece.text.replace(",", ".").lstrip("+-")
@@ -243,4 +247,6 @@ def _mark_unlike(column: list[Item]) -> None:
     forms = Counter(map(form_of, column))
     if len(column) >= 5 and sum(count for count in forms.values() if count > 1) > 0.7 * len(column):
         for item in column:
-            item.piece.is_unlike_column = forms[form_of(item)] <= max(1, 0.06 * len(column))
+            count = forms[form_of(item)]
+            if count <= max(1, 0.06 * len(column)) or count > 0.6 * len(column):
+                item.piece.is_like_column = count > 0.6 * len(column)

@@ -23,9 +23,7 @@ def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) ->
     if canvas.strokes:  # every stroke was meant, whatever the finder makes of it
         thick = cv2.dilate(255 - canvas.grey, np.ones((int(CELL / look.scale) + 1,) * 2))
         ink = cv2.warpAffine(thick, look.matrix / CELL, ink.shape[::-1], flags=cv2.INTER_NEAREST)
-    for run in explained:
-        around = run.part(-0.45 * run.height, run.length + 0.45 * run.height).outline(2.1)
-        cv2.fillPoly(ink, [(around / CELL).astype(np.int32)], 0)
+    ink = _beyond(ink, explained)
     if not cv2.countNonZero(ink):
         return np.empty((0, 4))
     reach = 2 * int(0.2 * height / CELL) + 1
@@ -39,6 +37,25 @@ def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) ->
     return CELL * np.hstack((corners, corners + sides))[is_large & (areas > 0)].astype(float)
 
 
+def _beyond(ink: np.ndarray, runs: list[Run]) -> np.ndarray:
+    """Without the ink of these runs, and without the long tails of their 7s and 9s."""
+
+    def covered(thickness: float) -> np.ndarray:
+        mask = np.zeros_like(ink)
+        for run in runs:
+            around = run.part(-0.45 * run.height, run.length + 0.45 * run.height)
+            cv2.fillPoly(mask, [(around.outline(thickness) / CELL).astype(np.int32)], 255)
+        return mask
+
+    rest = cv2.subtract(ink, covered(2.1))
+    if cv2.countNonZero(rest):
+        count, blots = cv2.connectedComponents(ink)
+        whole, outside = (np.bincount(blots[each > 0], minlength=count) for each in (ink, rest))
+        is_within_reach = (rest & covered(3.8)) > 0
+        rest[is_within_reach] *= (outside > 0.4 * whole)[blots[is_within_reach]]
+    return rest
+
+
 def as_pieces(
     boxes: np.ndarray, height: float, canvas: Canvas, look: Look, reader: Network
 ) -> list[Piece]:
@@ -48,7 +65,9 @@ def as_pieces(
         level = (top + bottom) / 2
         middle = np.array([[left, level], [max(right, left + 1), level]])
         piece = Piece("unknown", Run(middle, max(bottom - top, 1), score=_OVERLOOKED))
-        if look.runs and 0.7 < piece.run.height / height < 1.8 and right - left < bottom - top:
+        # A straight 1 by itself passes for a rule, but among strokes there are no rules.
+        is_in_scale = 0.7 < piece.run.height / height < 1.8 if look.runs else bool(canvas.strokes)
+        if is_in_scale and right - left < bottom - top:
             read = transcribing.read(canvas.grey, look._replace(runs=[piece.run]), reader)
             if len(read) == 1 and read[0].text and min(read[0].chances) > _SURE:
                 piece = read[0]

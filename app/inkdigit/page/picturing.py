@@ -32,7 +32,7 @@ def of(stages: Stages, threshold: float) -> np.ndarray:
         cv2.polylines(read, [zoomed.astype(np.int32)], is_closed, colour, 1, cv2.LINE_AA)
 
     for grid in stages.grids:
-        crossings = np.stack(np.meshgrid(grid.column_edges, grid.row_edges), axis=-1)
+        crossings = grid.crossings()
         for line in (*crossings, *crossings.swapaxes(0, 1)):
             trace(stages.flat.back(line), _ORANGE, False)
     for piece, *_ in (item for line in stages.lines for item in line):

@@ -1,51 +1,18 @@
 """Chooses the text of a number from what the reader saw in each of its cuts."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from inkdigit.page import decoding, grammar
-from inkdigit.page.alphabet import CLASSES, CURRENCY, GAP, INDEX, STRUCK_OUT, UNKNOWN, WORD
-from inkdigit.page.geometry import Run
+from inkdigit.page.alphabet import CLASSES, CURRENCY, GAP, INDEX, KIND, NUMBER
+from inkdigit.page.cuts import Cut, Span
 from inkdigit.page.pieces import HALF_A_DIGIT, Letter, Piece
-
-_SILENT = CURRENCY + STRUCK_OUT + UNKNOWN  # classes that are no part of a text
-
-
-class Cut(NamedTuple):
-    """The reader's answers for one crop, whose edges lie at two distances along a run."""
-
-    frames: np.ndarray
-    first: float
-    last: float
-
-    def distance(self, frame: float) -> float:
-        return self.first + (self.last - self.first) * frame / len(self.frames)
-
-    def between(self, start: float, end: float) -> "Cut":
-        count, width = len(self.frames), self.last - self.first
-        low, high = (
-            min(max(round((d - self.first) / width * count), 0), count) for d in (start, end)
-        )
-        return Cut(self.frames[low:high], self.distance(low), self.distance(high))
-
-
-class Span(NamedTuple):
-    """A stretch of a run that holds one number, and how surely gaps set it apart."""
-
-    run: Run
-    cuts: list[Cut]
-    start: float
-    end: float
-    apart: float
-    beside_word: bool
 
 
 def best_texts(spans: list[Span]) -> list[Piece]:
     """Each cut proposes a text, and the one that all cuts find likeliest is taken."""
     proposals, cases = [], []
     for span in spans:
-        windows = [cut.between(span.start, span.end) for cut in span.cuts]
+        windows = [span.window(cut) for cut in span.cuts]
         own: dict[str, list[Letter]] = {}
         for letters in map(_letters_in, windows):
             text = "".join(letter.name for letter in letters)
@@ -54,7 +21,7 @@ def best_texts(spans: list[Span]) -> list[Piece]:
         if max(map(_plausibility, own)) < 1:
             own |= _second_guesses(next(iter(own.values())))
         proposals.append(own)
-        cases += [(window.frames, text) for text in own for window in windows]
+        cases += [(window.spelt, text) for text in own for window in windows]
     chances, used, pieces = decoding.chances_of(cases), 0, []
     for span, own in zip(spans, proposals, strict=True):
         table = chances[used : (used := used + len(own) * len(span.cuts))].reshape(len(own), -1)
@@ -66,14 +33,14 @@ def best_texts(spans: list[Span]) -> list[Piece]:
 
 
 def _plausibility(names: str) -> float:
-    return grammar.plausibility("".join(name for name in names if name not in _SILENT))
+    return grammar.plausibility(names.replace(CURRENCY, ""))
 
 
 def _letters_in(cut: Cut) -> list[Letter]:
     return [
-        Letter(name, cut.distance((start + end) / 2), chance, cut.frames[start:end].max(axis=0))
-        for name, start, end, chance in decoding.sightings(cut.frames)
-        if name not in (WORD, GAP)
+        Letter(name, cut.distance((start + end) / 2), chance, cut.spelt[start:end].max(axis=0))
+        for name, start, end, chance in decoding.sightings(cut.spelt)
+        if name != GAP
     ]
 
 
@@ -106,7 +73,7 @@ def _number(span: Span, letters: list[Letter], chances: list[float]) -> Piece:
     kept = [
         letter._replace(distance=letter.distance - start)
         for letter in letters
-        if letter.name not in _SILENT
+        if letter.name != CURRENCY
     ]
     # A closing point changes no value, and the X of an identity number looks like a times sign.
     while kept[-1].name in ".,":
@@ -114,6 +81,12 @@ def _number(span: Span, letters: list[Letter], chances: list[float]) -> Piece:
     if len(kept) > 8 and kept[-1].name == "×" and all(each.name.isdigit() for each in kept[:-1]):
         kept[-1] = kept[-1]._replace(name="X")
     part = run.part(start, max(end, start + reach))
+    numeric = float(np.mean([_least_numeric(letters, cut) for cut in span.cuts]))
     return Piece(
-        "number", part, kept, chances, STRUCK_OUT in names, UNKNOWN in names, span.beside_word
+        "number", part, kept, chances, numeric, span.is_amended, span.is_flawed, span.beside_word
     )
+
+
+def _least_numeric(letters: list[Letter], cut: Cut) -> float:
+    frames = [cut.frame(letter.distance) for letter in letters if letter.name.isdigit()]
+    return float(cut.kinds[:, KIND[NUMBER]].take(frames, mode="clip").min())

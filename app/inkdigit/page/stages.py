@@ -20,6 +20,7 @@ from inkdigit.page import (
 )
 from inkdigit.page.blocks import Item
 from inkdigit.page.canvas import Canvas
+from inkdigit.page.evidence import Evidence, gather
 from inkdigit.page.finding import Survey
 from inkdigit.page.flattening import Flat, Rules
 from inkdigit.page.geometry import composed, inverted, transformed
@@ -38,7 +39,11 @@ class Stages(NamedTuple):
     flat: Flat
     lines: list[list[Item]]  # of every piece, in reading order
     grids: list[Grid]
-    evidence: dict[Piece, trust.Evidence]
+    evidence: dict[Piece, Evidence]
+
+    @property
+    def to_input(self) -> np.ndarray:
+        return composed(inverted(self.look.matrix), self.canvas.to_input)
 
 
 def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) -> Stages:
@@ -62,8 +67,7 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
         to_look = composed(inverted(canvas.to_input), look.matrix)
         opinions.weigh(found, [transformed(each, to_look) for each in canvas.strokes], classifier)
     flat, lines, tables = _assembled(found, look)
-    numbers = [item.piece for line in lines for item in line if item.is_number]
-    evidence = dict(zip(numbers, trust.gather(numbers, unexplained), strict=True))
+    evidence = gather(lines, unexplained)
     for piece, each in evidence.items():
         piece.confidence = trust.confidence(piece, each, reader.record.get("trust", trust.UNFITTED))
     return Stages(canvas, look, flat, lines, tables, evidence)

@@ -6,7 +6,7 @@ import numpy as np
 
 from inkdigit.networks.network import Network
 from inkdigit.page import cropping, decoding, finding, looks
-from inkdigit.page.alphabet import UNKNOWN, WORD
+from inkdigit.page.alphabet import KIND, NUMBER, UNKNOWN, WORD
 from inkdigit.page.canvas import Canvas
 from inkdigit.page.finding import Survey
 from inkdigit.page.geometry import inverted
@@ -54,13 +54,10 @@ def _legibility(grey: np.ndarray, look: Look, reader: Network) -> list[float]:
     level.sort(key=lambda run: -run.score * (0.2 + run.numeric) * min(run.length / run.height, 3))
     short = [run.part(0, min(run.length, 8 * run.height)) for run in level[:_COMPARED]]
     crops = [cropping.cut(grey, run.moved(inverted(look.matrix))) for run in short]
-    answers = decoding.frames_of(crops + [crop[::-1, ::-1] for crop in crops], reader)
     merits = []
-    for frames in answers:
-        seen = decoding.sightings(frames)
-        digits = [each.chance for each in seen if each.name.isdigit()]
-        words = sum((each.end - each.first) * each.chance for each in seen if each.name == WORD)
-        is_turned = any(each.name == UNKNOWN for each in seen)
-        clear = sum(chance**3 for chance in digits) + words / _FRAMES_OF_A_LETTER
-        merits.append(0 if is_turned else clear)
+    for spelt, kinds in decoding.answers_for(crops + [crop[::-1, ::-1] for crop in crops], reader):
+        seen = decoding.sightings(spelt * kinds[:, [KIND[NUMBER]]])
+        digits = sum(each.chance**3 for each in seen if each.name.isdigit())
+        clear = digits + kinds[:, KIND[WORD]].sum() / _FRAMES_OF_A_LETTER
+        merits.append(clear * (1 - kinds[:, KIND[UNKNOWN]].max()))
     return [sum(merits[: len(crops)]), sum(merits[len(crops) :])]

@@ -120,7 +120,7 @@ def _residual(channels: int, size: int | tuple[int, int]) -> keras.Layer:
 
 
 def linereader() -> keras.Model:
-    """For every second column of a strip of crops, the chance of each class of the alphabet."""
+    """For every second column of a strip of crops, the chances of the classes and of the kinds."""
     strip = keras.Input((cropping.HEIGHT, None, 1))
     columns = _chain(
         strip,
@@ -132,16 +132,22 @@ def linereader() -> keras.Model:
         _plain(96),
         _plain(192, (4, 1), 1, "valid"),  # 1 × w/4
     )
-    for _ in range(4):  # neighbours tell a 0 from the O in a word, and a gap from loose spacing
+    for depth in range(4):  # neighbours tell a 0 from the O in a word, and a gap from spacing
         columns = columns + _chain(columns, _plain(96, (1, 5)), _residual(192, 1))
+        if depth == 1:  # a wider view shows the whole word, and how this hand makes a 1
+            wide = _plain(128, (1, 4), (1, 4))(columns)  # 1 × w/16
+            wide = _chain(wide, _plain(128, (1, 5)), _plain(128, (1, 5)))
+            columns = columns + layers.Reshape((1, -1, 192))(_residual(4 * 192, 1)(wide))
     classes = len(alphabet.CLASSES)
+    outputs = classes + len(alphabet.KINDS)
     logits = _chain(
         columns,
         layers.ReLU(),
-        _residual(2 * classes, (1, 3)),
-        layers.Reshape((-1, classes), name="logits", dtype="float32"),
+        _residual(2 * outputs, (1, 3)),
+        layers.Reshape((-1, outputs), name="logits", dtype="float32"),
     )
-    return keras.Model(strip, layers.Softmax(dtype="float32")(logits))
+    chances = [keras.ops.softmax(part) for part in keras.ops.split(logits, [classes], axis=-1)]
+    return keras.Model(strip, keras.ops.concatenate(chances, axis=-1))
 
 
 def inkfinder() -> keras.Model:

@@ -48,7 +48,7 @@ SHIPPED = {
         epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 104, 0.001, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.45,
+        "shipped", "muon", 104, 0.001, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.5,
     ),
     "inkfinder": Recipe(
         "shipped", "muon", 50, 0.001, 12, weight_decay=0.05, epoch_size=3_000, fresh=0.3,

@@ -15,13 +15,14 @@ from inkdigit.networks.weights import Weights
 from inkdigit.training import blog, digit_data, export, fitting, networks, scoring
 from inkdigit.training.calibration import calibrate
 from inkdigit.training.material import Material
-from inkdigit.training.pages import course, trusting
+from inkdigit.training.pages import course, sources, trusting
 from inkdigit.training.recipes import Recipe
 
 # What a network's outputs mean. A stored version of another task than the shipped one is not run.
 TASKS = {READER: "runs", FINDER: "maps"}
 DIGITS = "digits"
 _PROBES = 50
+_PAGE_PROBES = 4
 
 
 def train(
@@ -57,7 +58,8 @@ def train(
     if name not in TASKS:
         calibration = calibrate(model, digit_data.validation_slices())
         return finish(name, model, live, calibration=calibration, **making)
-    weights = export.export(name, model, course.samples_of(name, None, live).images[:4])
+    probes = course.samples_of(name, sources.built_in("validation"), _PAGE_PROBES)
+    weights = export.export(name, model, probes.images)
     if name == READER and parent and not material.public and "trust" in parent.record:
         making["trust"] = parent.record["trust"]  # fitted on real writing, which is not at hand
     elif name == READER:

@@ -11,8 +11,8 @@ from inkdigit.page.geometry import Run
 from inkdigit.page.maps import Map
 from inkdigit.training.handwriting.hand import pick
 from inkdigit.training.pages import paper
+from inkdigit.training.pages.marks import Mark
 from inkdigit.training.pages.sheet import Ruling, Sheet
-from inkdigit.training.pages.writer import Mark
 
 _DRAWN = 40  # pixels to a digit's height, at which the glyphs' points lie close enough to join
 Lens = Callable[[np.ndarray], np.ndarray]

@@ -10,10 +10,10 @@ import keras
 import numpy as np
 
 from inkdigit.inputs.mnist import Labelled
-from inkdigit.networks.catalogue import READER
+from inkdigit.networks.catalogue import FINDER, READER
 from inkdigit.networks.network import Network
 from inkdigit.page import canvas, decoding
-from inkdigit.page.alphabet import CLASSES
+from inkdigit.page.alphabet import CLASSES, KIND, NUMBER
 from inkdigit.page.maps import Map
 from inkdigit.training import fitting
 from inkdigit.training.material import Material
@@ -42,8 +42,9 @@ def of(
     ]
     if corrected:
         own = replace(own, specimens=own.specimens | {epochs.CORRECTIONS: corrected})
-    make = epochs.of_reader if name == READER else epochs.of_finder
-    draw, followed = make(own, recipe.epoch_size), samples_of(name, material.public, networks)
+    make, loss, score = _BY_NETWORK[name]
+    draw = make(own, recipe.epoch_size)
+    followed = samples_of(name, sources_of(material.public, "validation", networks), _FOLLOWED)
     ahead: dict[int, Future[Labelled]] = {}
     helper = ThreadPoolExecutor(1)
 
@@ -55,22 +56,20 @@ def of(
         return ahead.pop(epoch).result()
 
     def accuracy(model: keras.Model) -> float:
-        score = _characters_right if name == READER else _band_overlap
         return score(fitting.predict(model, followed.images), followed.labels)
 
-    loss = losses.of_reader if name == READER else losses.of_finder
     return fitting.Course(recipe.epoch_size, drawn, loss, accuracy, _CHANCE)
 
 
-def samples_of(name: str, folder: Path | None, networks: Mapping[str, Network]) -> Labelled:
-    make = epochs.of_reader if name == READER else epochs.of_finder
-    held_out = sources_of(folder, "validation", networks)
-    return make(held_out, _FOLLOWED)(np.random.default_rng(VALIDATION_SEED), 1)
+def samples_of(name: str, held_out: Sources, count: int) -> Labelled:
+    return _BY_NETWORK[name][0](held_out, count)(np.random.default_rng(VALIDATION_SEED), 1)
 
 
 def _characters_right(outputs: np.ndarray, labels: np.ndarray) -> float:
     wanted = ("".join(CLASSES[index] for index in row if index) for row in labels[:, strips.TEXT])
-    read = ("".join(seen.name for seen in decoding.sightings(frames)) for frames in outputs)
+    is_number = outputs[..., len(CLASSES) + KIND[NUMBER], None] > 0.5
+    spelt = outputs[..., : len(CLASSES)] * is_number
+    read = ("".join(seen.name for seen in decoding.sightings(frames)) for frames in spelt)
     return float(
         np.mean([SequenceMatcher(None, *pair).ratio() for pair in zip(wanted, read, strict=True)])
     )
@@ -79,3 +78,9 @@ def _characters_right(outputs: np.ndarray, labels: np.ndarray) -> float:
 def _band_overlap(outputs: np.ndarray, targets: np.ndarray) -> float:
     found, wanted = outputs[..., Map.BAND] > 0.5, targets[..., Map.BAND] > 127
     return float(2 * np.sum(found & wanted) / (found.sum() + wanted.sum()))
+
+
+_BY_NETWORK = {
+    READER: (epochs.of_reader, losses.of_reader, _characters_right),
+    FINDER: (epochs.of_finder, losses.of_finder, _band_overlap),
+}

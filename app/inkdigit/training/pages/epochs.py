@@ -1,5 +1,6 @@
 """Each epoch's samples for the two page networks: generated pages, with real pictures mixed in."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -17,25 +18,31 @@ CORRECTIONS = "corrections"
 # Of each real set: its crops for one generated crop, and its tiles for one generated tile.
 _SHARES = {
     "register_numbers": (0.13, 0.4),
-    "weather_cells": (0.1, 0.12),
-    "register_lines": (0.015, 0.02),
+    "weather_cells": (0.07, 0.12),
+    "register_lines": (0.035, 0.02),
     CORRECTIONS: (0.4, 0.2),
 }
 _SCENES_PER_STRIP = 1.05
 _TILES_PER_PATCH = 0.7
+_EPOCHS_IN_STOCK = 4
 
 
 class Stock(Generic[T]):
-    """Pages cost more to make than to learn from, so each is cut anew in several epochs."""
+    """Pages cost more to make than to learn from, so each is cut anew in several epochs.
+
+    These lie far apart, or the page would be learnt by heart.
+    """
 
     def __init__(self, make: Callable[[Generator], T], count: float):
         self._make, self._count = make, int(count) + 1
-        self._made: list[T] = []
+        self._made: deque[T] = deque(maxlen=_EPOCHS_IN_STOCK * self._count)
 
     def renewed(self, rng: Generator, fresh: float) -> list[T]:
-        kept = self._made[: int(self._count * (1 - fresh))]
-        self._made = [self._make(rng) for _ in range(self._count - len(kept))] + kept
-        return self._made
+        again = rng.permutation(len(self._made))[: int(self._count * (1 - fresh))]
+        kept = [self._made[index] for index in again]
+        new = [self._make(rng) for _ in range(self._count - len(kept))]
+        self._made += new
+        return new + kept
 
 
 def of_reader(sources: Sources, size: int) -> Callable[[Generator, float], Labelled]:

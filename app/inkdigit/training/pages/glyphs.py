@@ -36,11 +36,11 @@ def upright(points: Points) -> Points:
 
 
 def _removable(second_pass: bool) -> np.ndarray:
-    """Zhang and Suen's conditions, for each pattern of the eight neighbours."""
+    """Zhang and Suen's conditions, with Lü and Wang's change that keeps slanted strokes whole."""
     around = (np.arange(256)[:, None] >> np.arange(8)) & 1
     north, east, south, west = np.roll(around[:, ::2], 2 * second_pass, axis=1).T
     is_edge = np.sum(around < np.roll(around, -1, axis=1), axis=1) == 1
-    is_spare = (around.sum(axis=1) >= 2) & (around.sum(axis=1) <= 6)
+    is_spare = (around.sum(axis=1) >= 3) & (around.sum(axis=1) <= 6)
     return (is_edge & is_spare & (east * south * (north | west) == 0)).astype(np.uint8)
 
 

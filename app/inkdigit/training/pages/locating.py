@@ -9,14 +9,16 @@ import numpy as np
 from inkdigit.networks.catalogue import FINDER, READER
 from inkdigit.networks.network import Network
 from inkdigit.page import cropping, decoding, finding
-from inkdigit.page.alphabet import GAP, INDEX, WORD
+from inkdigit.page.alphabet import FRAME, GAP, INDEX, WORD
 from inkdigit.page.geometry import Run, inverted
-from inkdigit.training.pages import strips
+from inkdigit.training.pages import aligning
+from inkdigit.training.pages.marks import Mark, rescaled
 from inkdigit.training.pages.sources import Specimen
 
 Networks = Mapping[str, Network]
 # The least log chance for each character. A hard hand passes it, and a wrong place does not.
 _PLAUSIBLE = -3.2
+_SLACK = 0.15  # heights by which a wide digit may reach beyond the usual
 
 
 def number(grey: np.ndarray, label: str, networks: Networks) -> list[Specimen]:
@@ -50,7 +52,7 @@ def weather_cell(grey: np.ndarray, label: str, networks: Networks) -> list[Speci
     ]
     whole, _, tenths = label.partition(".")
     # Most of these writers put a comma, and a faint one is easily overlooked.
-    forms = {whole + mark + (tenths or "0"): price for mark, price in ((",", 0), (".", 1), ("", 7))}
+    forms = {whole + mark + (tenths or "0"): price for mark, price in ((",", 0), (".", 1), ("", 3))}
     forms |= {} if tenths else {whole: 0}
     return _likeliest(grey, runs, forms, networks, False, _PLAUSIBLE / 1.5)
 
@@ -65,11 +67,15 @@ def line(grey: np.ndarray, label: str, networks: Networks) -> list[Specimen]:
         return []
     run = max(runs, key=lambda run: run.length)
     if not any(map(str.isdigit, label)):
-        length = min(run.length, 7 * run.height)
-        return [Specimen(grey, run.part(0, length), WORD, False)] * (len(label) > 3)
+        is_clear = len(label) > 3 and run.length > 1.5 * run.height
+        return [Specimen(grey, run, [Mark(WORD, 0, 1)], False)] * is_clear
+    if run.length < 0.85 * columns:
+        return []
     tokens = re.findall(r"\d+(?:[.,]\d+)*|[^\W\d]+", label)
     names = GAP.join(token if token[0] in "0123456789" else WORD for token in tokens)
-    return [Specimen(grey, run, strips.label_of(names), False)] * (run.length > 0.9 * columns)
+    names = re.sub(f"{GAP}?{WORD}[{WORD}{GAP}]*", WORD, names)
+    (answer,) = decoding.answers_for([cropping.cut(grey, run)], networks[READER])
+    return _placed(grey, run, answer, names, False, _PLAUSIBLE / 2)
 
 
 BY_SET: dict[str, Callable[[np.ndarray, str, Networks], list[Specimen]]] = {
@@ -100,10 +106,27 @@ def _likeliest(
     ]
     if not tried or not INDEX.keys() >= set("".join(forms)):
         return []
-    frames = decoding.frames_of([cropping.cut(grey, run) for run, _ in tried], networks[READER])
-    chances = decoding.chances_of([(each, form) for each in frames for form in forms], True)
+    answers = decoding.answers_for([cropping.cut(grey, run) for run, _ in tried], networks[READER])
+    chances = decoding.chances_of([(each.spelt, form) for each in answers for form in forms], True)
     merit = np.log(chances + 1e-200).reshape(len(tried), -1) - [[price] for _, price in tried]
     merit -= list(forms.values())
     place, form = np.unravel_index(merit.argmax(), merit.shape)
-    is_plausible = merit[place, form] > least * (len(text := list(forms)[form]) + 1)
-    return [Specimen(grey, tried[place][0], text, is_alone)] * bool(is_plausible)
+    if merit[place, form] <= least * (len(text := list(forms)[form]) + 1):
+        return []
+    return _placed(grey, tried[place][0], answers[place], text, is_alone, -np.inf)
+
+
+def _placed(
+    grey: np.ndarray, run: Run, answer: decoding.Answer, names: str, is_alone: bool, least: float
+) -> list[Specimen]:
+    """With its characters in their places, and without what the run held of its neighbours."""
+    marks, chance = aligning.marks_of(answer, names)
+    if chance <= least:
+        return []
+    width = FRAME * len(answer.spelt)
+    first, second = cropping.distances(run, width, np.array([0, FRAME])).tolist()
+    marks = rescaled(marks, -first / (second - first), 1 / (second - first))
+    slack = _SLACK * run.height if chance > _PLAUSIBLE / 2 else np.inf  # or its ends are a guess
+    start = max(marks[0].left - slack, 0)
+    end = max(min(marks[-1].right + slack, run.length), start + 1)
+    return [Specimen(grey, run.part(start, end), rescaled(marks, start, end - start), is_alone)]

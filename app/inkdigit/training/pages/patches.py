@@ -11,8 +11,8 @@ from inkdigit.page.maps import CELL, Map
 from inkdigit.training.handwriting.hand import pick
 from inkdigit.training.pages import layouts, paper
 from inkdigit.training.pages.camera import Scene, photograph
+from inkdigit.training.pages.marks import Mark
 from inkdigit.training.pages.sources import Sources, Specimen
-from inkdigit.training.pages.writer import Mark
 
 SIDE = 192
 # Two more layers of a target say where the band, and where the ink and the rules, are known.
@@ -21,6 +21,7 @@ _TOO_LARGE = 80  # pixels; a coarser look at the page finds such writing
 _LAYOUTS = [
     *[layouts.table] * 14, *[layouts.notes] * 9, *[layouts.prose] * 6, *[layouts.form] * 7,
     *[layouts.field] * 26, *[layouts.display] * 2, *[layouts.sketch] * 4,
+    *[layouts.worksheet] * 2,
 ]  # fmt: skip
 
 Tile = tuple[np.ndarray, np.ndarray]  # what the finder is shown, and its target
@@ -36,7 +37,7 @@ def generated(rng: Generator, sources: Sources) -> Tile:
         angle = rng.normal(0, 0.35)
     elif chance < 0.24 and sum(len(each.marks) for each in sheet.written) > 2:
         angle = pick(rng, [1, 1, 2, 3, 3]) * np.pi / 2 + rng.normal(0, pick(rng, [0.04, 0.04, 0.4]))
-    made = photograph(sheet, size, angle)
+    made = photograph(sheet, size, angle, sheet.is_field and rng.random() < 0.1)
     if size < _TOO_LARGE and rng.random() < (0.2 if sheet.is_field else 0.3):
         made = _on_a_desk(rng, made)
     return maps.prepared(made.grey), _target(made)
@@ -49,8 +50,7 @@ def real(rng: Generator, specimen: Specimen) -> Tile:
     if rng.random() < 0.4:  # a fatter pen
         grey = cv2.erode(grey, np.ones((2, 2), np.uint8))
     run = specimen.run.moved(np.eye(2, 3) * scale)
-    marks = [Mark(WORD if WORD in specimen.label else "0", 0, 1)]
-    target = _target(Scene(grey, np.zeros_like(grey), [(run, marks)], [], []))
+    target = _target(Scene(grey, np.zeros_like(grey), [(run, specimen.marks)], [], []))
     target[..., REST_KNOWN] = 0
     if not specimen.is_alone:
         near = np.zeros(target.shape[:2], np.uint8)

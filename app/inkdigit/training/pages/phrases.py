@@ -1,11 +1,14 @@
 """What a writer puts in one place: a number with its label or unit, prose, or a mistake."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from inkdigit.page.alphabet import GAP, STRUCK_OUT, UNKNOWN, WORD
 from inkdigit.training.handwriting.hand import pick, spline
 from inkdigit.training.pages import glyphs, texts
-from inkdigit.training.pages.writer import Mark, Phrase, Writer, scribble
+from inkdigit.training.pages.marks import Mark
+from inkdigit.training.pages.writer import Phrase, Writer, scribble
 
 
 def entry(writer: Writer, kind: texts.Kind) -> Phrase:
@@ -35,8 +38,7 @@ def with_unit(writer: Writer, number: Phrase, is_chinese: bool = False) -> Phras
     name = texts.unit(rng, is_chinese)
     unit = writer.word(name)
     if name in ("e", "er", "th", "st", "nd") and rng.random() < 0.7:
-        unit = unit.scaled(0.7, 0.7)
-        unit = unit._replace(points=unit.points - np.array([0, 0.55], np.float32))
+        unit = unit.scaled(0.7, 0.7).lowered(-0.55)
     # A g that stands close would be a 9 to any reader.
     least = 0.35 + max(writer.gap, 0) if name in ("g", "s", "h", "lb", "oz") else 0.1
     return number.then(rng.uniform(least, least + 0.5), unit)
@@ -60,6 +62,7 @@ def with_gap(first: Phrase, gap: float, second: Phrase) -> Phrase:
 def prose(writer: Writer, width: float, numbers: float, is_chinese: bool = False) -> Phrase:
     """A line of about this width, in which the share `numbers` of the words are numbers."""
     rng, line, was_number = writer.rng, None, False
+    size = writer.size_among_words
     while line is None or line.width < width - 2:
         is_number = rng.random() < numbers * (0.3 if was_number else 1)
         if is_number:
@@ -67,12 +70,15 @@ def prose(writer: Writer, width: float, numbers: float, is_chinese: bool = False
             token = writer.number(
                 pick(rng, [*[text] * 12, *[text + ".", text + ","] * 2, f"({text})"])
             )
+            token = token.scaled(size**0.5, size).lowered((1 - size) / 2)
             if rng.random() < (0.5 if is_chinese else 0.1):
                 token = with_unit(writer, token, is_chinese)
         else:
             token = word(writer, is_chinese)
-            if rng.random() < 0.12:
-                token = token.then(0.1, writer.number(pick(rng, list("..,,:-")))).named(WORD)
+            if rng.random() < 0.15:
+                token = token.then(0.1, writer.number(pick(rng, list("..,,:-))")))).named(WORD)
+            elif rng.random() < 0.04:
+                token = writer.number("(").then(0.1, token).named(WORD)
             if rng.random() < 0.01 and not writer.is_printed:
                 token = struck_out(writer, token)
         if line is None:
@@ -80,7 +86,7 @@ def prose(writer: Writer, width: float, numbers: float, is_chinese: bool = False
         elif is_number and was_number:
             line = side_by_side(writer, line, token)
         else:
-            is_tight = is_chinese or rng.random() < 0.05
+            is_tight = is_chinese or rng.random() < 0.03
             line = line.then(rng.uniform(-0.05, 0.4) if is_tight else space(writer), token)
         was_number = is_number
     return line
@@ -90,6 +96,10 @@ def struck_out(writer: Writer, phrase: Phrase) -> Phrase:
     rng, width = writer.rng, phrase.width
     if rng.random() < 0.3 or width < 0.9:
         over = scribble(rng, max(width, 0.5))
+    elif rng.random() < 0.25:  # a cross, or several
+        edges = np.linspace(0, width, 1 + rng.integers(1, 1 + np.ceil(width / 1.5)))
+        ends = [[(a, y), (b, -y)] for a, b in pairwise(edges) for y in (-0.5, 0.5)]
+        over = glyphs.from_strokes(list(rng.normal(ends, 0.1)))
     else:
         strokes = []
         for _ in range(pick(rng, [1, 1, 2, 2, 3])):

@@ -10,10 +10,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from inkdigit.digit import pictures
+from inkdigit.networks.catalogue import default_network
 from inkdigit.networks.network import Network
+from inkdigit.page.alphabet import WORD
 from inkdigit.training.pages import glyphs, locating, sources
 from inkdigit.training.pages.glyphs import DENSITY, Points
 from inkdigit.training.pages.sources import Part, Sources, Specimen, part_of
+
+# A digit may come away broken, or with part of a rule, and then look like another. In the faint
+# logs that is common, and the digit network has to be sure of each.
+_LEAST_CHANCE = {"weather_cells": 0.8}
 
 
 def load(folder: Path, part: Part, networks: Mapping[str, Network]) -> Sources:
@@ -21,37 +28,52 @@ def load(folder: Path, part: Part, networks: Mapping[str, Network]) -> Sources:
     loaded = sources.with_fonts(folder, part)
     loaded.words, loaded.hands = words(folder, part), symbols(folder, part)
     hands: dict[str, dict[str, list[Points]]] = defaultdict(lambda: defaultdict(list))
+    classifier = default_network(networks)
     for name, locate in locating.BY_SET.items():
         for writer, label, grey in samples(folder, name, part):
             for specimen in locate(grey, label, networks):
                 loaded.specimens.setdefault(name, []).append(specimen)
-                for digit, points in _digits_of(specimen) if specimen.is_alone else []:
-                    hands[writer][digit].append(points)
-    loaded.hands *= 1 + len(hands) // 4  # the symbols are many writers' work
+                for digit, points in _digits_of(specimen):
+                    if _chance_of(digit, points, classifier) > _LEAST_CHANCE.get(name, 0.02):
+                        hands[writer][digit].append(points)
+    loaded.hands *= 1 + len(hands) // 8  # the symbols are many writers' work
     loaded.hands += [dict(hand) for hand in hands.values() if len(hand) >= 8]
     return loaded
 
 
 def _digits_of(specimen: Specimen) -> list[tuple[str, Points]]:
-    """Where each digit is one blot of ink, so that new numbers can be written in the same hand."""
+    """Those that touch nothing else, so that new numbers can be written in the same hand."""
     run, zoom = specimen.run, DENSITY / specimen.run.height
+    marks = [mark for mark in specimen.marks if mark.name != WORD]
+    if not marks:
+        return []
     grey = cv2.resize(specimen.grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     ink = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((17, 17), np.uint8))
-    mask = cv2.threshold(ink, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    (start, level), (end, _) = run.middle[[0, -1]] * zoom
-    left, top, width, height, area = stats.T
-    is_near = (left + width > start) & (left < end) & (area > 0.012 * DENSITY**2)
-    is_near &= (top < level + 0.7 * DENSITY) & (top + height > level - 0.7 * DENSITY)
-    blots = sorted(np.flatnonzero(is_near[1:]) + 1, key=lambda i: left[i] + width[i] / 2)
-    are_digits = (height[blots] > 0.45 * DENSITY) & (height[blots] < 2.2 * DENSITY)
-    are_digits &= width[blots] < 1.3 * DENSITY
-    if not (specimen.label.isdigit() and len(blots) == len(specimen.label) and are_digits.all()):
-        return []
-    clouds = (glyphs.from_mask(labels == i, True) - (left[i], level) for i in blots)
-    return [
-        (d, (p / DENSITY).astype(np.float32)) for d, p in zip(specimen.label, clouds, strict=True)
-    ]
+    ink = cv2.GaussianBlur(ink, (0, 0), 0.9)  # a rough edge would sprout twigs when thinned
+    # Below the usual threshold, which would lose a dip pen's hairlines.
+    mask = ink > 0.7 * cv2.threshold(ink, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[0]
+    labels, stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[1:3]
+    middles = zoom * run.at(np.array([(mark.left + mark.right) / 2 * run.length for mark in marks]))
+    found = []
+    for mark, (x, y) in zip(marks, middles.astype(int).tolist(), strict=True):
+        near = labels[max(y - DENSITY // 2, 0) : y + DENSITY // 2, max(x - 9, 0) : max(x + 9, 0)]
+        counts = np.bincount(near[near > 0], minlength=1)
+        left, _, width, height, _ = stats[blot := counts.argmax()]
+        others = np.count_nonzero(np.abs(middles[:, 0] - left - width / 2) < width / 2 + 2) - 1
+        is_whole = counts[blot] > 0.95 * counts.sum() and not others
+        is_sized = 0.55 < height / DENSITY < 2.2 and width < 1.2 * DENSITY
+        if is_whole and is_sized and mark.name.isdigit():
+            points = glyphs.from_mask(labels == blot, True) - (left, y)
+            found.append((mark.name, (points / DENSITY).astype(np.float32)))
+    return found
+
+
+def _chance_of(digit: str, points: Points, classifier: Network) -> float:
+    x, y = (DENSITY * (points - points.min(axis=0)) + 8).astype(int).T
+    image = np.zeros((y.max() + 9, x.max() + 9), np.uint8)
+    image[y, x] = 255
+    form = pictures.normalise(cv2.dilate(image, np.ones((4, 4))))
+    return 0 if form is None else float(classifier.run(form)[int(digit)])
 
 
 def samples(folder: Path, name: str, part: Part) -> Iterator[tuple[str, str, np.ndarray]]:

@@ -8,7 +8,8 @@ from numpy.random import Generator
 
 from inkdigit.page.maps import Map
 from inkdigit.training.pages.glyphs import Points
-from inkdigit.training.pages.writer import Mark, Phrase, Writer
+from inkdigit.training.pages.marks import Mark
+from inkdigit.training.pages.writer import Phrase, Writer
 
 
 class Written(NamedTuple):

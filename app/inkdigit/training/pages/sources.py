@@ -17,6 +17,7 @@ from inkdigit.training.handwriting.hand import pick
 from inkdigit.training.pages import glyphs
 from inkdigit.training.pages.fonts import Font
 from inkdigit.training.pages.glyphs import Points
+from inkdigit.training.pages.marks import Mark
 
 Part = Literal["training", "validation"]
 _HELD_OUT = 10  # one writer or typeface in so many is kept for validation
@@ -27,7 +28,7 @@ class Specimen(NamedTuple):
 
     grey: np.ndarray
     run: Run
-    label: str
+    marks: list[Mark]  # placed by their share of the run's length
     is_alone: bool = True  # no other writing is in view
 
 

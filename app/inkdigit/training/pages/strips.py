@@ -11,27 +11,28 @@ from numpy.random import Generator
 
 from inkdigit.inputs.mnist import Labelled
 from inkdigit.page import cropping
-from inkdigit.page.alphabet import FRAME, GAP, INDEX, STRUCK_OUT, UNKNOWN, WORD
+from inkdigit.page.alphabet import FRAME, GAP, INDEX, NOTHING, UNKNOWN, WORD
 from inkdigit.page.geometry import Run
 from inkdigit.training.handwriting.hand import pick
 from inkdigit.training.pages import layouts, paper
 from inkdigit.training.pages.camera import Scene, photograph
+from inkdigit.training.pages.marks import ANY, Mark, by_frame, rescaled, text_of
 from inkdigit.training.pages.sources import Sources, Specimen
-from inkdigit.training.pages.writer import Mark
 
 WIDTH = 512
-TEXT, PLACES = 0, 1  # the rows of a strip's label: its classes in order, and by frame where known
+TEXT, PLACES, KINDS = range(3)  # the rows of a strip's label: in order, and twice by frame
 _LONGEST = 19  # heights
 _LAYOUTS = [
     *[layouts.table] * 7, *[layouts.notes] * 8, *[layouts.prose] * 6, *[layouts.form] * 2,
     *[layouts.field] * 42, *[layouts.display] * 3, *[layouts.sketch] * 8,
+    *[layouts.worksheet] * 2,
 ]  # fmt: skip
 
 
 class Crop(NamedTuple):
     image: np.ndarray
     text: str
-    places: np.ndarray | None = None
+    frames: np.ndarray  # see `marks.by_frame`
 
 
 def scene(rng: Generator, sources: Sources) -> Scene:
@@ -47,25 +48,31 @@ def crops_of(rng: Generator, made: Scene) -> Iterator[Crop]:
     joined = [_joined(made.runs[first], made.runs[second]) for first, second in pairs]
     for run, marks in [*made.runs, *joined]:
         is_words = all(mark.name == WORD for mark in marks)
-        if is_words and rng.random() < 0.35 or run.height < 9:
+        if is_words and rng.random() < 0.45 or run.height < 9:
             continue
-        if run.length > _LONGEST * run.height:
-            run, marks = _excerpt(rng, run, marks)
-        text = label_of("".join(mark.name for mark in marks))
+        run, marks = _excerpt(rng, run, marks)
+        crop = _cut(rng, made.grey, run, marks, 0.08)
         # These look like nothing else when they are upside down.
-        is_telling = len(re.findall("[3457]", text)) > len(text) / 3 or is_words
+        is_telling = len(re.findall("[3457]", crop.text)) > len(crop.text) / 3 or is_words
         if is_telling and run.length < 6 * run.height and rng.random() < 0.045:
-            image = cropping.cut(made.grey, displaced(rng, run))
-            places = np.full(image.shape[1] // FRAME, -1, np.int8)
-            places[4:-4] = INDEX[UNKNOWN]
-            yield Crop(image[::-1, ::-1], UNKNOWN, places)
-            continue
-        found = displaced(rng, run)
-        image = cropping.cut(made.grey, found, np.exp(rng.normal(0, 0.08)))
-        image = _bent(rng, image) if rng.random() < 0.6 else image
-        yield Crop(image, text, _places(run, marks, found, image.shape[1]))
+            yield _all_of(crop.image[::-1, ::-1], [Mark(UNKNOWN, 0, 1)])
+        else:
+            yield crop._replace(image=_bent(rng, crop.image)) if rng.random() < 0.6 else crop
     if len(made.runs) > 1 and rng.random() < 0.5:
         yield from _bare_paper(rng, made)
+
+
+def _cut(rng: Generator, grey: np.ndarray, run: Run, marks: list[Mark], stretch: float) -> Crop:
+    found = displaced(rng, run)
+    image = cropping.cut(grey, found, np.exp(rng.normal(0, stretch)))
+    width = image.shape[1]
+    first, last = cropping.distances(found, width, np.array([0, width])).tolist()
+    start = (float((found.middle[0] - run.middle[0]) @ run.along) + first) / run.length
+    return _all_of(image, rescaled(marks, start, (last - first) / run.length * FRAME / width))
+
+
+def _all_of(image: np.ndarray, marks: list[Mark]) -> Crop:
+    return Crop(image, text_of(marks), by_frame(marks, image.shape[1] // FRAME))
 
 
 def _bent(rng: Generator, image: np.ndarray) -> np.ndarray:
@@ -79,27 +86,18 @@ def _bent(rng: Generator, image: np.ndarray) -> np.ndarray:
 
 def crop_of(rng: Generator, specimen: Specimen) -> Crop:
     """With another pen and on other paper, since there are only a few thousand of these."""
-    image = cropping.cut(specimen.grey, displaced(rng, specimen.run), np.exp(rng.normal(0, 0.15)))
-    image, shape = _bent(rng, image), (image.shape[0], image.shape[1])
+    crop = _cut(rng, specimen.grey, *_excerpt(rng, specimen.run, specimen.marks), 0.15)
+    image, shape = _bent(rng, crop.image), (crop.image.shape[0], crop.image.shape[1])
     ink = (image.astype(np.float32) - cropping.PAPER).clip(0) / (255 - cropping.PAPER)
-    if rng.random() < 0.3:
+    # Writing that rules or neighbours outshine is hard enough to read as it is.
+    harm = 0.3 if specimen.is_alone else 0.1
+    if rng.random() < harm:
         ink = cv2.GaussianBlur(ink * rng.uniform(1, 2.2), (0, 0), rng.uniform(0.5, 0.9)).clip(0, 1)
-    ink **= np.exp(rng.normal(0, 0.3))
-    if rng.random() < 0.3:
+    ink **= np.exp(rng.normal(0, 0.25))
+    if rng.random() < harm:
         ink = np.maximum(ink, paper.marks(rng, shape, True) * rng.uniform(0.1, 0.4))
     image = cv2.convertScaleAbs(ink, alpha=255 - cropping.PAPER, beta=cropping.PAPER)
-    if specimen.label != WORD:
-        return Crop(image, specimen.label)
-    places = np.full(shape[1] // FRAME, -1, np.int8)
-    places[7:-7] = INDEX[WORD]
-    return Crop(image, WORD, places)
-
-
-def label_of(names: str) -> str:
-    """A gap counts only between numbers, and a run of words is one."""
-    others = re.escape(WORD + STRUCK_OUT)
-    names = re.sub(f"{GAP}*([{others}]){GAP}*", r"\1", names).strip(GAP)
-    return re.sub(rf"([{others}])\1+", r"\1", names)
+    return crop._replace(image=image)
 
 
 def displaced(rng: Generator, run: Run) -> Run:
@@ -130,37 +128,18 @@ def packed(crops: list[Crop]) -> Labelled:
         strips[index].append(crop)
         room[index] -= needed
     images = np.zeros((len(strips), cropping.HEIGHT, WIDTH), np.uint8)
-    labels = np.zeros((len(strips), 2, WIDTH // FRAME), np.int8)
+    labels = np.full((len(strips), 3, WIDTH // FRAME), INDEX[NOTHING], np.int8)
+    labels[:, KINDS] = ANY
     for image, label, strip in zip(images, labels, strips, strict=True):
         left = cropping.SPACING // 2
         for crop in strip:
             right = left + crop.image.shape[1]
             image[:, left:right] = crop.image
-            label[PLACES, left // FRAME : right // FRAME] = (
-                -1 if crop.places is None else crop.places
-            )
+            label[PLACES:, left // FRAME : right // FRAME] = crop.frames
             left = right + cropping.SPACING
         text = [INDEX[name] for crop in strip for name in crop.text]
         label[TEXT, : len(text)] = text
     return Labelled(images, labels)
-
-
-def _places(run: Run, marks: list[Mark], found: Run, width: int) -> np.ndarray:
-    """The frames whose class is known: a character's middle, and all of a word. Others are -1."""
-    places = np.full(width // FRAME, -1, np.int8)
-    first, last = cropping.distances(found, width, np.array([0, width])).tolist()
-    first_at = float((found.middle[0] - run.middle[0]) @ run.along) + first
-    per_pixel, length, previous = len(places) / (last - first), run.length, ("", 0)
-    for name, left, right in marks:
-        start, end = ((share * length - first_at) * per_pixel for share in (left, right))
-        middle = min(max(int((start + end) / 2), 0), len(places) - 1)
-        if name in (WORD, STRUCK_OUT, UNKNOWN):
-            since = previous[1] if previous[0] == name else min(max(int(start) + 2, 0), middle)
-            places[since : max(int(end) - 1, middle + 1)] = INDEX[name]
-        elif name != GAP:
-            places[middle] = INDEX[name]
-        previous = (name, middle) if name != GAP else previous
-    return places
 
 
 def _joined(
@@ -175,14 +154,23 @@ def _joined(
 
 
 def _excerpt(rng: Generator, run: Run, marks: list[Mark]) -> tuple[Run, list[Mark]]:
-    """The start or the end of a long line."""
+    """Part of a long line. It ends within words, as half a number would teach dropping digits."""
     share = rng.uniform(0.4, 1) * _LONGEST * run.height / run.length
-    kept = [mark for mark in marks if mark.right <= share] or marks[:1]
-    if rng.random() < 0.5:
-        kept = [mark for mark in marks if mark.left >= 1 - share] or marks[-1:]
-    start, span = kept[0].left, max(kept[-1].right - kept[0].left, 0.01)
-    kept = [Mark(name, (left - start) / span, (right - start) / span) for name, left, right in kept]
-    return run.part(start * run.length, (start + span) * run.length), kept
+    if share >= 1:
+        return run, marks
+    start = min(max(rng.uniform(-0.3 * share, 1 - 0.7 * share), 0), 1 - share)
+    kept = [Mark(name, max(a, start), min(b, start + share)) for name, a, b in marks]
+    kept = [mark for mark in kept if mark.right > mark.left]
+    words = [
+        index
+        for index, (name, left, right) in enumerate(kept)
+        if name == WORD and (right - left) * run.length > 1.5 * run.height
+    ]
+    if not words:
+        return run, marks
+    kept = kept[words[0] if start else 0 : words[-1] + 1 if start < 1 - share else None]
+    start, end = kept[0].left, kept[-1].right
+    return run.part(start * run.length, end * run.length), rescaled(kept, start, end - start)
 
 
 def _bare_paper(rng: Generator, made: Scene) -> Iterator[Crop]:
@@ -194,4 +182,4 @@ def _bare_paper(rng: Generator, made: Scene) -> Iterator[Crop]:
     )
     others = np.vstack([each.at(np.arange(0, each.length + 5, 5)) for each, _ in made.runs])
     if np.linalg.norm(others[:, None] - run.middle, axis=2).min() > 1.3 * model.height:
-        yield Crop(cropping.cut(made.grey, run), "")
+        yield _all_of(cropping.cut(made.grey, run), [])

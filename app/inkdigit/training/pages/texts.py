@@ -18,7 +18,8 @@ _ENDINGS = ["", "", "", *"s s n r l t g ll nt st x d m".split()]
 _SHORT = (
     "a à de la le les et en du au il un on est se si sa son ou of to in is it at by so as go be "
     "No. Nr. Dr. St. Mr ID Il Le La Is So Go OK A B C D E F H M N P R T V W Y A+ A- B+ B- C+ x y "
-    "n a) c) d) JW AS NJ MB Total Sum Date Name Qty l'an d'un & # ? * → ✓"
+    "n a) c) d) JW AS NJ MB Total Sum Date Name Qty l'an d'un & # ? * → ✓ "
+    "le le de et la J'ai S'il I'll qui que gl by BY OR IS GO SO TO lb ID- Co Zo Ib I J S G B"
 ).split()
 _UNITS = "kg g mm cm m km ml h min s V mA kW °C ° e er th st nd pcs lb oz".split()
 _CHINESE_UNITS = "元年月日号分个斤"
@@ -97,8 +98,12 @@ def arithmetic(rng: Generator) -> str:
     if rng.random() < 0.15:
         items = [pick(rng, ["", "", "-"]) + term(0) for _ in range(pick(rng, [1, 1, 2, 3]))]
         return "(" + ",".join(items) + ")"
+    if rng.random() < 0.08:
+        factors = (f"({pick(rng, [term, term, chain])(0)})" for _ in range(rng.integers(1, 4)))
+        return pick(rng, ["", "", whole(rng, 1, 2)]) + "".join(factors)
     result = pick(rng, ["", "=", *["=" + pick(rng, ["", "", "", "-"]) + term(0)] * 5])
-    return chain(2)[:22] + result
+    left = chain(2)[:22]
+    return f"{term(0)}={left}" if rng.random() < 0.1 else left + result
 
 
 def amended(rng: Generator) -> str:
@@ -118,7 +123,7 @@ IN_CELLS: list[Kind] = [
     lambda rng: digits(rng, 2, 3), price, date, time, fraction, percentage,
 ]  # fmt: skip
 ANYWHERE: list[Kind] = [
-    *IN_CELLS, *[lambda rng: digits(rng, 2, 8)] * 16, *[amount] * 10, *[arithmetic] * 6,
+    *IN_CELLS, *[lambda rng: digits(rng, 2, 8)] * 16, *[amount] * 10, *[arithmetic] * 7,
     code, code, date, price, time, amended,
 ]  # fmt: skip
 IN_PROSE: list[Kind] = [

@@ -13,20 +13,21 @@ from inkdigit.networks.catalogue import default_network
 from inkdigit.networks.network import Network
 from inkdigit.page import canvas, stages
 from inkdigit.page.alphabet import CURRENCY, GAP, STRUCK_OUT, UNKNOWN, WORD
-from inkdigit.page.geometry import composed, inverted, transformed
+from inkdigit.page.evidence import Evidence
+from inkdigit.page.geometry import Run, transformed
 from inkdigit.page.pieces import Piece
 from inkdigit.page.results import DEFAULT_THRESHOLD
-from inkdigit.page.trust import Evidence
 from inkdigit.training.handwriting.hand import pick
 from inkdigit.training.pages import layouts, sources
-from inkdigit.training.pages.camera import Scene, photograph
+from inkdigit.training.pages.camera import photograph
+from inkdigit.training.pages.marks import Mark, text_of
 from inkdigit.training.pages.sources import Sources, Specimen
 from inkdigit.training.pool import VALIDATION_SEED
 
 _PAGES = 260
 _LAYOUTS = [
     *[layouts.table] * 3, *[layouts.notes] * 2, *[layouts.prose] * 2, layouts.form,
-    *[layouts.field] * 12, layouts.sketch,
+    *[layouts.field] * 12, layouts.sketch, layouts.worksheet,
 ]  # fmt: skip
 
 
@@ -47,7 +48,7 @@ def generated(rng: Generator, of: Sources, count: int) -> list[Known]:
     sheets = (pick(rng, _LAYOUTS)(rng, of) for _ in range(count))
     scenes = (photograph(each, rng.uniform(16, 36), rng.normal(0, 0.03)) for each in sheets)
     return [
-        Known(Picture(scene.grey), list(numbers_in(scene)), scene.runs[0][0].height)
+        Known(Picture(scene.grey), list(numbers_in(scene.runs)), scene.runs[0][0].height)
         for scene in scenes
         if scene.runs
     ]
@@ -59,12 +60,15 @@ def built_in() -> list[Known]:
 
 
 def of_specimen(specimen: Specimen) -> Known:
-    place = (specimen.label.replace(GAP, ""), specimen.run.middle.mean(axis=0))
-    return Known(Picture(specimen.grey), [place], specimen.run.height, specimen.is_alone)
+    grey, run, marks, is_alone = specimen
+    if any(mark.name == WORD for mark in marks):
+        return Known(Picture(grey), list(numbers_in([(run, marks)])), run.height)
+    place = (text_of(marks).replace(GAP, ""), run.middle.mean(axis=0))
+    return Known(Picture(grey), [place], run.height, is_alone)
 
 
-def numbers_in(scene: Scene) -> Iterator[tuple[str, np.ndarray | None]]:
-    for run, marks in scene.runs:
+def numbers_in(runs: list[tuple[Run, list[Mark]]]) -> Iterator[tuple[str, np.ndarray | None]]:
+    for run, marks in runs:
         groups: list[list[tuple[str, float, float]]] = [[]]
         for name, left, right in marks:
             if (
@@ -87,10 +91,9 @@ def outcomes(pages: list[Known], networks: Mapping[str, Network]) -> list[Outcom
     found = []
     for page in pages:
         made = stages.run(canvas.of(page.drawing), networks, default_network(networks))
-        to_input = composed(inverted(made.look.matrix), made.canvas.to_input)
         missing, plain = list(page.numbers), _plain if page.is_complete else _unmarked
         for piece, evidence in made.evidence.items():
-            middle = transformed(piece.run.middle.mean(axis=0), to_input)
+            middle = transformed(piece.run.middle.mean(axis=0), made.to_input)
             near = [
                 index
                 for index, (_, place) in enumerate(missing)

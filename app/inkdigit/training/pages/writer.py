@@ -10,19 +10,12 @@ from inkdigit.training.handwriting.hand import pick, spline, write, write_digit
 from inkdigit.training.handwriting.skeletons import LETTERS
 from inkdigit.training.pages import fonts, glyphs, shapes
 from inkdigit.training.pages.glyphs import Points
+from inkdigit.training.pages.marks import Mark
 from inkdigit.training.pages.sources import Sources
 
-HANDS = ["styles"] * 9 + ["mnist"] * 4 + ["font"] * 3 + ["real"] * 4
+HANDS = ["styles"] * 8 + ["mnist"] * 5 + ["font"] * 3 + ["real"] * 5
 HANDS_AND_PRINT = [*HANDS, "print"]
 _OPERATORS = "+-×÷="
-
-
-class Mark(NamedTuple):
-    """What the reader should say of the ink between two places on the line."""
-
-    name: str
-    left: float
-    right: float
 
 
 class Phrase(NamedTuple):
@@ -43,6 +36,9 @@ class Phrase(NamedTuple):
         return Phrase(
             self.points * np.array([across, down], np.float32), marks, self.width * across
         )
+
+    def lowered(self, by: float) -> "Phrase":
+        return self._replace(points=self.points + np.array([0, by], np.float32))
 
     def named(self, name: str) -> "Phrase":
         return Phrase(self.points, [Mark(name, 0, self.width)], self.width)
@@ -70,7 +66,7 @@ class Writer:
         ) else {}  # fmt: skip
         care = 0 if self.is_printed else 1
         self._unrest = care * rng.uniform(0.3, 1.3)
-        self._width = float(np.exp(rng.normal(0, 0.07 + 0.14 * care)).clip(0.68, 1.6))
+        self._width = float(np.exp(rng.normal(0, 0.07 + 0.14 * care)).clip(0.62, 1.7))
         self.pen = 0.04  # in digit heights. Glyphs with a body of their own need little more
         if self._is_traced:
             self.pen = min(float(np.exp(rng.normal(-2.55, 0.42))), 0.19 * self._width)
@@ -82,7 +78,8 @@ class Writer:
         self._airiness = pick(rng, [0, 0, 0.05, 0.15, 0.25, 0.45]) * rng.uniform(
             0.5, 1.5
         )  # around signs
-        self._air_at_operators = pick(rng, [1, 1, 1, 2.2])
+        self._air_at_operators = pick(rng, [1, 1, 2, 3])
+        self.size_among_words = 1 - care * pick(rng, [0, 0, 0.1, 0.2, 0.3])
         self._flourish = 0.8 if rng.random() < 0.12 * care else 0.03
         self._shrinking = 1 - 0.15 * self._flourish
         self._sway = rng.uniform(0.4, 0.9)
@@ -90,9 +87,9 @@ class Writer:
         self._haste = pick(rng, [0.05, 0.2, 0.5])
         self._joins = care * pick(rng, [0, 0, 0, 0.1, 0.25, 0.6])
         self._joins_zeros = care and rng.random() < 0.25
-        self._point_height = pick(rng, [0.46, 0.46, 0.46, 0.4, 0.3, 0.1, -0.05])
+        self._point_height = pick(rng, [0.46, 0.46, 0.46, 0.4, 0.3, 0.1, -0.05, -0.2])
         # How far each digit reaches above and below the others, as tails do in older hands.
-        self._reach = {"0": -care * pick(rng, [0, 0, 0.05, 0.12, 0.2]) * rng.uniform(0.4, 1.6, 2)}
+        self._reach = {"0": -care * pick(rng, [0, 0, 0.05, 0.12, 0.18]) * rng.uniform(0.4, 1.6, 2)}
         if care and not self._hand and rng.random() < 0.3:
             self._reach |= {d: rng.uniform((-0.1, 0), (0.1, 0.6)) for d in "579"}
             self._reach |= {d: rng.uniform((0, 0), (0.3, 0.1)) for d in "68"}
@@ -161,7 +158,9 @@ class Writer:
     def glyph(self, character: str) -> Points:
         """A writer has a few shapes for each character, and never writes one twice alike."""
         made = self._shapes.setdefault(character, [])
-        if not made or not self.is_printed and self.rng.random() < 0.6 / len(made) ** 2:
+        # In a hand whose 1 always has a flag, a bare stroke is a slash or a bracket.
+        fickleness = 0 if self.is_printed else 0.1 if character == "1" else 0.6
+        if not made or self.rng.random() < fickleness / len(made) ** 2:
             made.append(self._new_shape(character))
         points = self._bent(pick(self.rng, made))
         if character in self._reach:
@@ -202,16 +201,17 @@ class Writer:
             return glyphs.upright(glyphs.from_strokes(write(rng, LETTERS["X"][0]), 100))
         points = glyphs.from_strokes(write(rng, pick(rng, shapes.SIGNS[character]), 0.6, 0.4), 100)
         if character == ",":
-            return points * rng.uniform(0.7, 1.5) + np.array(
-                [0, rng.uniform(0.42, 0.7)], np.float32
-            )
+            size, level = rng.uniform((0.7, 0.36), (1.7, 0.7))
+            return points * size + np.array([0, level], np.float32)
         if character in _OPERATORS:
             points = points * np.float32(np.exp(rng.normal(0, 0.2)))
         return points + np.array([0, rng.normal(0.03, 0.07)], np.float32)
 
     def _dot(self, level: float) -> Points:
         """A quick one is a short tick, and a careful one a small ring."""
-        path = self.rng.normal(0, pick(self.rng, [0.006, 0.015, 0.02, 0.03, 0.045]), (4, 2))
+        # A fine pen's mere touch would not show, and a point that nobody sees teaches inventing.
+        spread = max(pick(self.rng, [0.006, 0.015, 0.02, 0.03, 0.045]), 0.06 - self.pen / 2)
+        path = self.rng.normal(0, spread, (4, 2))
         return glyphs.from_strokes([path + (0, level)])
 
     def _gap_between(self, first: str, second: str, shake: float) -> float:
@@ -231,7 +231,9 @@ class Writer:
 
     def _ligature(self, first: Points, second: Points, pair: str) -> list[Points]:
         """The pen is dragged from one digit to the next."""
-        if pair in ("00", "50") and self._joins_zeros:
+        if pair == "00" and self._joins_zeros and self._haste > 0.3:  # a chain of loops
+            start, end = first.mean(axis=0) - (0, 0.15), second[second.sum(axis=1).argmin()]
+        elif pair in ("00", "50") and self._joins_zeros:
             start, end = first[first[:, 1].argmin()], second[second[:, 1].argmin()]
         elif self._joins and self.gap < 0.3 and self.rng.random() < self._joins:
             start, end = first[first[:, 0].argmax()], second[second.sum(axis=1).argmin()]

@@ -1,4 +1,4 @@
-"""Writing that keeps to no grid: prose and notes."""
+"""Writing that keeps to no grid: prose, notes and worksheets."""
 
 import numpy as np
 from numpy.random import Generator
@@ -21,11 +21,12 @@ def prose(rng: Generator, sources: Sources) -> Sheet:
     writer = Writer(rng, sources, pick(rng, [*HANDS, *["font"] * 8, *["print"] * 4]))
     sheet = Sheet(rng, rng.uniform(14, 22), rng.uniform(6, 12))
     pitch, is_chinese = rng.uniform(1.5, 2.8), rng.random() < 0.1
+    numbers = pick(rng, [0.36, 0.36, 0.08])
     style = faint(sheet) if rng.random() < 0.5 else None
     for y in np.arange(rng.uniform(0.8, 2), sheet.height - 0.6, pitch):
         left = rng.uniform(0.3, 1.5)
         width = (sheet.width - left - 3) * pick(rng, [1, 1, rng.uniform(0.2, 1)])
-        sheet.write(writer, line := phrases.prose(writer, width, 0.36, is_chinese), left, y)
+        sheet.write(writer, line := phrases.prose(writer, width, numbers, is_chinese), left, y)
         sheet.width = max(sheet.width, left + line.width + 0.3)
         if style:
             level = y + rng.normal(0.55, 0.07)
@@ -60,6 +61,28 @@ def notes(rng: Generator, sources: Sources) -> Sheet:
         y += size * (0.65 + rng.uniform(0, 1.5) * sparseness)
     ruled_paper(sheet)
     blots(sheet)
+    return sheet
+
+
+def worksheet(rng: Generator, sources: Sources) -> Sheet:
+    """Printed sums, with answers in a larger hand, on a blank or in a box."""
+    pupil, printer = Writer(rng, sources), Writer(rng, sources, "print")
+    sheet, size = Sheet(rng, 0, rng.uniform(3, 9)), rng.uniform(1, 1.45)
+    air, style = rng.uniform(0.1, 0.6), LineStyle(0.05, 1)
+    for y in np.arange(1.4, sheet.height - 1, rng.uniform(2.2, 3.5)):
+        sum_ = printer.number(texts.whole(rng, 1, 2))
+        for text in (pick(rng, list("+-×÷")), texts.whole(rng, 1, 2), "="):
+            sum_ = sum_.then(air, printer.number(text))
+        answer = pupil.number(texts.whole(rng, 1, 3)).scaled(size, size)
+        answer = answer.lowered(rng.normal(-0.08, 0.12))
+        whole = sum_.then(rng.uniform(0.3, 1.2), answer)
+        x = 0.8 + whole.width - answer.width
+        sheet.write(printer, whole._replace(points=sum_.points), 0.8, y)
+        sheet.draw(pupil, answer.points + (x, y))
+        _adorn(sheet, pupil, x, y, answer.width, size)
+        if rng.random() < 0.4:
+            sheet.rule((x - 0.3, y + 0.7), (x + answer.width + 1, y + 0.7), style, False)
+        sheet.width = max(sheet.width, whole.width + 3)
     return sheet
 
 

@@ -20,9 +20,9 @@ def ruled_paper(sheet: Sheet) -> None:
             sheet.rule((x, -1), (x, sheet.height + 1), style, False)
 
 
-def squared(sheet: Sheet) -> None:
-    style, pitch = faint(sheet), np.exp(sheet.rng.uniform(-0.6, 0.6))
-    for y in np.arange(sheet.rng.uniform(0, pitch), sheet.height, pitch):
+def squared(sheet: Sheet, pitch: float = 0, top: float = 0) -> None:
+    style, pitch = faint(sheet), pitch or np.exp(sheet.rng.uniform(-0.6, 0.6))
+    for y in np.arange(top % pitch or sheet.rng.uniform(0, pitch), sheet.height, pitch):
         sheet.rule((-1, y), (sheet.width + 1, y), style, False)
     for x in np.arange(sheet.rng.uniform(0, pitch), sheet.width, pitch):
         sheet.rule((x, -1), (x, sheet.height + 1), style, False)

@@ -17,7 +17,7 @@ from inkdigit.training.pages.writer import HANDS_AND_PRINT, Writer
 def table(rng: Generator, sources: Sources) -> Sheet:
     writer = Writer(rng, sources, pick(rng, HANDS_AND_PRINT))
     printer = Writer(rng, sources, "print")
-    is_ruled, is_grid = rng.random() < 0.68, rng.random() < 0.16
+    is_ruled, is_grid = rng.random() < 0.62, rng.random() < 0.16
     pitch = pick(rng, [rng.uniform(1.05, 1.6), rng.uniform(1.4, 2.2), rng.uniform(1.8, 3.2)])
     count, same = int(rng.uniform(7, 14) / pitch), pick(rng, texts.IN_CELLS)
     padding = pick(rng, [0.15, 0.5, 1, 2.5]) if is_ruled else pick(rng, [1.1, 1.8, 3])
@@ -85,4 +85,5 @@ def _rule_table(sheet: Sheet, columns: list[float], rows: list[float], is_ruled:
         corners = corners_of(columns[0], rows[row], columns[-1], rows[row + 1])
         sheet.shaded.append((corners, rng.uniform(0.06, 0.28)))
     if not is_lined and rng.random() < 0.65:
-        squared(sheet)
+        # Most people keep their rows to the squares, which are no rules for all that.
+        squared(sheet, pick(rng, [0, 1, 1, 0.5]) * (rows[1] - rows[0]), rows[0])

@@ -118,6 +118,27 @@ def test_cells_that_were_read_as_one_are_parted_and_doubted():
     assert "".join(cell[0].piece.text for cell in grid.cells[0]) == "567"
 
 
+def uprights(*places):
+    return Rules(np.empty((0, 2)), np.array([(x, y) for x in places for y in range(-15, 135)]))
+
+
+def cells_of(grid):
+    return [[" ".join(each.piece.text for each in cell) for cell in row] for row in grid.cells]
+
+
+def test_a_rule_that_went_unseen_in_an_even_grid_still_parts_its_columns():
+    places = [(0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (0, 5), (2, 6)]
+    items = [item(str(column), 30 * column + 9, 30 * row) for row, column in places]
+    grid = grids.of(Block(items, uprights(0, 30, 60, 90, 120, 150, 210)))
+    assert cells_of(grid)[0] == ["0", "", "", "", "", "5", ""]
+
+
+def test_digits_in_boxes_within_one_cell_are_one_number_in_doubt():
+    items = [item("1", 10, 0), item("63", 40, 0), *(item("2500", 12, y) for y in (30, 60, 90))]
+    grid = grids.of(Block(items, uprights(0, 80)))
+    assert (cells_of(grid)[0], grid.cells[0][0][0].piece.is_flawed) == (["163"], True)
+
+
 @given(
     st.lists(st.tuples(st.integers(0, 99_999), st.floats(0, 600), st.floats(0, 400)), min_size=1)
 )

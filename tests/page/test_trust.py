@@ -4,7 +4,9 @@ import pages
 import pytest
 from pages import read
 
+from inkdigit.inputs.files import Picture
 from inkdigit.networks.catalogue import digit_models
+from inkdigit.page import canvas, stages, trust
 from inkdigit.training.pages import sources, validation
 
 
@@ -70,6 +72,16 @@ def test_ink_that_nothing_explains_is_reported_and_leaves_doubt(networks):
     found = read(networks, [*pages.penned("2058"), drawn])
     assert (found.text, found.status) == ("2058", "uncertain")
     assert "unknown" in [each.kind for each in found.unread]
+
+
+@pytest.mark.parametrize(("confidence", "kind"), [(0.1, "unknown"), (0.6, "number")])
+def test_a_most_unlikely_lone_digit_is_reported_as_unread(networks, confidence, kind):
+    drawn = canvas.of(Picture(pages.page_of(["2058", "7"])))
+    judged = stages.run(drawn, networks, networks["deepcnn"]).evidence
+    for piece in judged:
+        piece.confidence = confidence
+    trust.set_aside(judged)
+    assert [piece.kind for piece in judged] == ["number", kind]
 
 
 def test_a_tap_is_no_digit(networks):

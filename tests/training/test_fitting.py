@@ -32,6 +32,15 @@ def fitted(recipe, build=networks.feedforward, course=COURSE, **options):
     return model, fitting.fit(model, recipe, course, **options)
 
 
+@pytest.mark.parametrize("name", ["feedforward", "deepcnn", "linereader", "inkfinder"])
+def test_in_bfloat16_the_loss_still_gets_full_precision(name):
+    try:
+        keras.config.set_dtype_policy("mixed_bfloat16")
+        assert fitting.up_to_logits(networks.BUILDERS[name]()).output.dtype == "float32"
+    finally:
+        keras.config.set_dtype_policy("float32")
+
+
 @pytest.mark.parametrize("optimiser", ["muon", "adam", "sgd"])
 def test_a_resumed_run_ends_where_an_unbroken_one_does(optimiser):
     recipe, watcher = recipes.Recipe("test", optimiser, 3, 0.02), Checkpoints()
@@ -85,7 +94,9 @@ def test_an_epoch_has_the_recipe_s_size_and_shares():
     recipe = structs.replace(recipes.SHIPPED["deepcnn"], epoch_size=2000)
     epoch = digit_data.Mixture(recipe, digit_data.stack([], [])).draw(1)
     assert epoch.images.shape == (2000, 28, 28)
-    assert np.mean(epoch.labels == 10) == pytest.approx(recipe.non_digits, abs=0.001)
+    assert np.mean(epoch.labels == 10) == pytest.approx(
+        recipe.non_digits + recipe.cutouts / 11, abs=0.01
+    )
 
 
 @given(st.integers(1, 40), st.integers(0, 100))

@@ -32,7 +32,9 @@ _EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 )
 @click.option("--samples", type=EXISTING, multiple=True, help="Labelled samples to train on too.")
 @click.option(
-    "--sources", type=_EXISTING_FOLDER, help="Public sets and typefaces, for the page networks."
+    "--sources",
+    type=_EXISTING_FOLDER,
+    help="Public sets and typefaces, for the page networks and deepcnn.",
 )
 @click.option(
     "--bfloat16", is_flag=True, default=None, help="Faster on a processor that has bfloat16."

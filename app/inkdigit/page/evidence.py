@@ -9,6 +9,7 @@ import numpy as np
 from inkdigit.page import grammar
 from inkdigit.page.blocks import Item
 from inkdigit.page.geometry import bounds_of
+from inkdigit.page.grids import Grid
 from inkdigit.page.pieces import Piece
 
 _USUAL_CHANCE = 0.85
@@ -29,6 +30,8 @@ class Evidence(NamedTuple):
     is_a_stroke: float  # a lone 1, which a crease or a letter can pass for
     is_only_writing: float
     crowding: float  # by other writing, which may be the rest of the number
+    is_in_table: float
+    crowding_in_table: float  # where neighbours are expected
     beside_word: float
     beside_leftover: float
     is_amended: float
@@ -37,7 +40,9 @@ class Evidence(NamedTuple):
     is_unlike_column: float
 
 
-def gather(lines: list[list[Item]], leftovers: np.ndarray) -> dict[Piece, Evidence]:
+def gather(
+    lines: list[list[Item]], grids: list[Grid], leftovers: np.ndarray
+) -> dict[Piece, Evidence]:
     """For each number. `leftovers` are the boxes of ink that no writing accounts for."""
     items = [item for line in lines for item in line]
     numbers = [item.piece for item in items if item.is_number]
@@ -45,10 +50,13 @@ def gather(lines: list[list[Item]], leftovers: np.ndarray) -> dict[Piece, Eviden
     words = sum(item.right - item.left for item in items if item.piece.kind == "word")
     wordiness = words / sum(item.right - item.left + item.height for item in items)
     total, gaps, gathered = sum(means), _least_gaps(lines), {}
+    cells = (cell for grid in grids for row in grid.cells for cell in row)
+    in_own_cell = {cell[0].piece for cell in cells if len(cell) == 1}
     has_leftover = _is_near(bounds_of([piece.run for piece in numbers]), leftovers)
     for piece, mean, beside_leftover in zip(numbers, means, has_leftover, strict=True):
         text, places = piece.text, [letter.distance for letter in piece.letters]
         step = max((b - a for a, b in pairwise(places)), default=0) / piece.run.height
+        crowding = math.exp(-max(gaps.get(piece, math.inf), 0))
         gathered[piece] = Evidence(
             base=1,
             likelihood=_odds(mean),
@@ -63,7 +71,9 @@ def gather(lines: list[list[Item]], leftovers: np.ndarray) -> dict[Piece, Eviden
             is_lone_among_words=(len(text) == 1) * wordiness,
             is_a_stroke=text == "1",
             is_only_writing=len(items) == 1,
-            crowding=math.exp(-max(gaps.get(piece, math.inf), 0)),
+            crowding=crowding,
+            is_in_table=piece in in_own_cell,
+            crowding_in_table=(piece in in_own_cell) * crowding,
             beside_word=piece.beside_word,
             beside_leftover=beside_leftover,
             is_amended=piece.is_amended,

@@ -1,17 +1,14 @@
 """Finds the rows and columns of a table, from its rules and from how its writing lines up."""
 
-import re
-from collections import Counter
-from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from inkdigit.page import entries
 from inkdigit.page.blocks import Block, Item, lines_among, lines_of
-from inkdigit.page.pieces import HALF_A_DIGIT
 
-_CELLS_APART = 1.1  # heights
+_REGULAR = 5  # columns
 
 
 class Grid(NamedTuple):
@@ -37,6 +34,7 @@ def of(block: Block) -> Grid:
     high = np.max([(item.right, item.y + height / 2) for item in items], axis=0)
     width, tallness = high - low + height
     posts = lines_among(block.rules.upright[:, ::-1], tallness, height)
+    posts = _completed(posts, [item.x for item in items if item.piece.kind == "word"])
     rails = lines_among(block.rules.level, width, height)
     # A line that runs through the numbers, as on squared paper, parts no cells.
     numbers = [item for item in items if item.is_number]
@@ -50,15 +48,33 @@ def of(block: Block) -> Grid:
         items, _framed(posts, [item.x for item in items], low[0], high[0]), height
     )
     columns: list[list[Item]] = [[] for _ in edges[1:]]
-    for item in (part for whole in items for part in _by_column(whole, edges)):
+    for item in (part for whole in items for part in entries.by_column(whole, edges)):
         place = int(np.searchsorted(edges[1:-1], item.x))
         columns[place if item.is_number else _first_place(item, edges, block, posts)].append(item)
-    entries = [lines_of(column) for column in columns]
+    stacked = [lines_of(column) for column in columns]
     rails = _framed(rails, [item.y for item in items], low[1], high[1])
-    cells, row_edges = _between_rules(entries, rails) or _aligned(entries, height)
+    cells, row_edges = _between_rules(stacked, rails) or _aligned(stacked, height)
+    cells = [[entries.joined(cell) for cell in row] for row in cells]
     for column in zip(*cells, strict=True):
-        _compare_forms([item for cell in column for item in cell if item.is_number])
+        entries.compare_forms([item for cell in column for item in cell if item.is_number])
     return Grid(cells, edges, row_edges)
+
+
+def _completed(posts: np.ndarray, words: list[float]) -> np.ndarray:
+    """Among many columns of one width, one that is twice as wide has a rule that went unseen."""
+    widths = np.diff(posts)
+    if len(widths) < _REGULAR:
+        return posts
+    multiples = widths / np.median(widths)
+    is_whole = np.abs(multiples - multiples.round()) < 0.15 * multiples
+    if np.count_nonzero(is_whole & (multiples < 1.5)) < _REGULAR:
+        return posts
+    unseen = [
+        np.linspace(left, right, round(multiple) + 1)[1:-1]
+        for (left, right), multiple, whole in zip(pairwise(posts), multiples, is_whole, strict=True)
+        if whole and multiple < 3.5 and not any(left < x < right for x in words)
+    ]
+    return np.sort(np.concatenate([posts, *unseen]))
 
 
 def _first_place(item: Item, edges: np.ndarray, block: Block, posts: np.ndarray) -> int:
@@ -80,7 +96,7 @@ def _first_place(item: Item, edges: np.ndarray, block: Block, posts: np.ndarray)
 def _solid_spans(item: Item) -> list[tuple[float, float]]:
     """From character to character, where they stand too close to be in different cells."""
     places = [item.left + letter.distance for letter in item.piece.letters]
-    return [(a, b) for a, b in pairwise(places) if b - a < _CELLS_APART * item.height]
+    return [(a, b) for a, b in pairwise(places) if b - a < entries.CELLS_APART * item.height]
 
 
 def _clear_of(lines: np.ndarray, spans: list[tuple[float, float]], count: int) -> np.ndarray:
@@ -147,26 +163,6 @@ def _are_apart(left: list[Item], right: list[Item], height: float, least_shared:
     return bool(shared > 0.25 * min(len(left), len(right)) or distance > 4 * height)
 
 
-def _by_column(item: Item, edges: np.ndarray) -> list[Item]:
-    """A number that covers the middles of several columns is the entries of them all."""
-    middles, piece = (edges[:-1] + edges[1:]) / 2, item.piece
-    slack = 0.1 * np.diff(edges)
-    is_covered = (middles + slack > item.left) & (middles - slack < item.right)
-    if not item.is_number or is_covered.sum() < 2:
-        return [item]
-    parts = []
-    for _, group in groupby(
-        piece.letters, lambda each: edges.searchsorted(item.left + each.distance)
-    ):
-        letters = list(group)
-        reach = HALF_A_DIGIT * item.height
-        start, end = letters[0].distance - reach, letters[-1].distance + reach
-        letters = [letter._replace(distance=letter.distance - start) for letter in letters]
-        part = replace(piece, run=piece.run.part(start, end), letters=letters, is_flawed=True)
-        parts.append(item._replace(piece=part, left=item.left + start, right=item.left + end))
-    return parts if all(re.search(r"\d", part.piece.text) for part in parts) else [item]
-
-
 Rows = tuple[list[list[list[Item]]], np.ndarray]
 
 
@@ -174,8 +170,8 @@ def _between_rules(columns: list[list[list[Item]]], rails: np.ndarray) -> Rows |
     """None where the rules do not part the rows, so that numbers would share a cell."""
     cells: list[list[list[Item]]] = [[[] for _ in columns] for _ in rails[1:]]
     crowded = total = 0
-    for index, entries in enumerate(columns):
-        for entry in entries:
+    for index, column in enumerate(columns):
+        for entry in column:
             cell = cells[int(np.searchsorted(rails[1:-1], entry[0].y))][index]
             is_number = any(item.is_number for item in entry)
             crowded += is_number and any(item.is_number for item in cell)
@@ -212,16 +208,16 @@ def _aligned(columns: list[list[list[Item]]], height: float) -> Rows:
     return cells, np.array(edges)
 
 
-def _paired(rows: np.ndarray, entries: np.ndarray, pitch: float) -> tuple[dict[int, int], float]:
+def _paired(rows: np.ndarray, levels: np.ndarray, pitch: float) -> tuple[dict[int, int], float]:
     """The row of each entry that has one, and how far the column as a whole has drifted."""
-    if not len(rows) or not len(entries):
+    if not len(rows) or not len(levels):
         return {}, 0.0
-    offsets = entries[:, None] - rows
+    offsets = levels[:, None] - rows
     best: tuple[float, dict[int, int], float] = (-np.inf, {}, 0.0)
-    for drift in _drifts(pitch, len(entries)):
+    for drift in _drifts(pitch, len(levels)):
         distances = np.abs(offsets - drift) / pitch
         pairs: dict[int, int] = {}
-        taken, fit = set(), -0.25 * len(entries) * abs(drift) / pitch
+        taken, fit = set(), -0.25 * len(levels) * abs(drift) / pitch
         candidates = np.argwhere(distances < 0.62)
         for entry, row in candidates[distances[tuple(candidates.T)].argsort()].tolist():
             if entry not in pairs and row not in taken:
@@ -233,20 +229,5 @@ def _paired(rows: np.ndarray, entries: np.ndarray, pitch: float) -> tuple[dict[i
     return best[1], best[2]
 
 
-def _drifts(pitch: float, entries: int) -> list[float]:
-    return (pitch * np.linspace(-0.6, 0.6, 9)).tolist() if entries > 2 else [0.0]
-
-
-def _compare_forms(column: list[Item]) -> None:
-    """In a column whose numbers mostly share their form, marks the usual and the rare ones."""
-
-    def form_of(item: Item) -> str:
-        text = item.piece.text.replace(",", ".").lstrip("+-")
-        return re.sub(r"\d", "0", text)
-
-    forms = Counter(map(form_of, column))
-    if len(column) >= 5 and sum(count for count in forms.values() if count > 1) > 0.7 * len(column):
-        for item in column:
-            count = forms[form_of(item)]
-            if count <= max(1, 0.06 * len(column)) or count > 0.6 * len(column):
-                item.piece.is_like_column = count > 0.6 * len(column)
+def _drifts(pitch: float, count: int) -> list[float]:
+    return (pitch * np.linspace(-0.6, 0.6, 9)).tolist() if count > 2 else [0.0]

@@ -27,7 +27,7 @@ class Piece:
     chances: list[float] = field(default_factory=list)  # of the text, in each cut
     numeric: float = 1.0  # the chance that its least likely digit is not a letter or a drawing
     is_amended: bool = False  # something in it is struck out
-    is_flawed: bool = False  # something in it cannot be read, or it was cut apart at a column
+    is_flawed: bool = False  # something in it cannot be read, or a table cut it or joined it
     beside_word: bool = False
     is_like_column: bool | None = None  # where the column has a usual form
     confidence: float = 0.0

@@ -6,7 +6,7 @@ from inkdigit.inputs.drawing import Drawing
 from inkdigit.inputs.files import Spend
 from inkdigit.networks.catalogue import default_network
 from inkdigit.networks.network import Network
-from inkdigit.page import canvas, stages
+from inkdigit.page import canvas, stages, trust
 from inkdigit.page.describing import Describer
 from inkdigit.page.formats import Format
 from inkdigit.page.results import DEFAULT_THRESHOLD, Reading
@@ -27,6 +27,7 @@ def read(
 
     def of_page(drawing: Drawing, page: int) -> Reading:
         made = stages.run(canvas.of(drawing, spend), networks, classifier)
+        trust.set_aside(made.evidence)
         return Describer(made, page, kind, threshold).reading()
 
     return joined(of_page(drawing, page) for page, drawing in enumerate(pages, 1))

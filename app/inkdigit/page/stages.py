@@ -67,7 +67,7 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
         to_look = composed(inverted(canvas.to_input), look.matrix)
         opinions.weigh(found, [transformed(each, to_look) for each in canvas.strokes], classifier)
     flat, lines, tables = _assembled(found, look)
-    evidence = gather(lines, unexplained)
+    evidence = gather(lines, tables, unexplained)
     for piece, each in evidence.items():
         piece.confidence = trust.confidence(piece, each, reader.record.get("trust", trust.UNFITTED))
     return Stages(canvas, look, flat, lines, tables, evidence)

@@ -5,6 +5,7 @@ page wrongly however well it reads. Their weights are kept in the reader's recor
 """
 
 import math
+from collections.abc import Mapping
 
 from inkdigit.page.evidence import Evidence
 from inkdigit.page.pieces import Piece
@@ -13,9 +14,17 @@ Weights = list[dict[str, float]]
 
 UNFITTED: Weights = [{"likelihood": 1.0}, {"base": 1.0, "numeric": 0.5}]
 _MOST_IF_FLAWED = 0.5
+_HARDLY_A_DIGIT = 0.25
 
 
 def confidence(piece: Piece, evidence: Evidence, weights: Weights) -> float:
     odds = (sum(w * getattr(evidence, name) for name, w in each.items()) for each in weights)
     chance = math.prod(1 / (1 + math.exp(-each)) for each in odds)
     return min(chance, _MOST_IF_FLAWED if piece.is_flawed else 1)
+
+
+def set_aside(judged: Mapping[Piece, Evidence]) -> None:
+    """Among other writing, a lone digit that is so unlikely is mostly a letter or a shadow."""
+    for piece, evidence in judged.items():
+        if evidence.is_lone and not evidence.is_only_writing and piece.confidence < _HARDLY_A_DIGIT:
+            piece.kind, piece.letters = "word" if piece.beside_word else "unknown", []

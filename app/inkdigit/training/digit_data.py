@@ -12,6 +12,8 @@ from inkdigit.inputs import mnist
 from inkdigit.inputs.mnist import SIDE, Labelled
 from inkdigit.training.handwriting import samples
 from inkdigit.training.noise import with_all_noises
+from inkdigit.training.pages import cutouts
+from inkdigit.training.pages.sources import Sources, built_in
 from inkdigit.training.pool import VALIDATION_SEED, Pool, epoch_generator, some
 from inkdigit.training.recipes import Recipe
 from inkdigit.training.warp import warp
@@ -71,7 +73,8 @@ def test_slices() -> dict[str, Labelled]:
 class Mixture:
     """Draws each epoch's mix of MNIST, noisy MNIST, generated samples and extra ones."""
 
-    def __init__(self, recipe: Recipe, extra: Labelled):
+    def __init__(self, recipe: Recipe, extra: Labelled, public: Sources | None = None):
+        hands = public or built_in("training")
         raw = mnist.load("training")
         self._recipe, self._handwritten, self._extra = recipe, normalised(raw), extra
         size = recipe.epoch_size
@@ -79,12 +82,14 @@ class Mixture:
             _CORRECTION_REPEATS * len(extra.labels), int(_MOST_CORRECTIONS * size)
         )
         style_count, non_digit_count = int(recipe.styles * size), int(recipe.non_digits * size)
-        rest = size - style_count - non_digit_count - self._extra_count
+        cutout_count = int(recipe.cutouts * size)
+        rest = size - style_count - cutout_count - non_digit_count - self._extra_count
         self._clean_count = rest - int(recipe.noise * rest)
         self._pools = [
             Pool(styles, style_count),
             Pool(partial(non_digits, handwritten=raw), non_digit_count),
             Pool(lambda rng, count: noisy(rng, some(rng, raw, count)), rest - self._clean_count),
+            Pool(lambda rng, count: stack(*cutouts.some(rng, hands, count)), cutout_count),
         ]
 
     def draw(self, epoch: int) -> Labelled:

@@ -13,13 +13,14 @@ from inkdigit.inputs.mnist import Labelled
 from inkdigit.inputs.samples import digit_of, read_path
 from inkdigit.networks.catalogue import READER, digit_models
 from inkdigit.training import digit_data
+from inkdigit.training.recipes import SHIPPED
 
 
 @dataclass(frozen=True)
 class Material:
     digits: Labelled = field(default_factory=lambda: digit_data.stack([], []))
     numbers: list[tuple[str, Drawing]] = field(default_factory=list)  # text and ink
-    public: Path | None = None  # a folder of public sets and typefaces, for the page networks
+    public: Path | None = None  # a folder of public sets and typefaces
 
     def plus(self, other: "Material") -> "Material":
         digits = mnist.join(self.digits, other.digits)
@@ -28,8 +29,8 @@ class Material:
 
 def from_files(model: str, files: Iterable[Path], public: Path | None) -> Material:
     samples = [sample for file in files for sample in read_path(file)]
-    if model in digit_models() and public:
-        raise UserError("invalid_value", f"--sources is for the page networks, not for {model}")
+    if model in digit_models() and public and not SHIPPED[model].cutouts:
+        raise UserError("invalid_value", f"{model} learns nothing from --sources")
     if model not in digit_models():
         if samples and model != READER:
             raise UserError("invalid_value", f"{model} learns nothing from labelled samples")
@@ -43,4 +44,4 @@ def from_files(model: str, files: Iterable[Path], public: Path | None) -> Materi
         if (form := normalise(sample.drawing)) is not None:
             forms.append(form)
             labels.append(NOT_A_DIGIT if digit is None else digit)
-    return Material(digit_data.stack(forms, labels))
+    return Material(digit_data.stack(forms, labels), public=public)

@@ -19,7 +19,7 @@ IMAGE = (28, 28, 1)
 
 
 def classifier(shape: tuple[int | None, ...], *body: keras.Layer, classes: int = 10) -> keras.Model:
-    head = [layers.Dense(classes, name="logits"), layers.Softmax()]
+    head = [layers.Dense(classes, name="logits", dtype="float32"), layers.Softmax(dtype="float32")]
     return keras.Sequential([keras.Input(shape), *body, *head])
 
 

@@ -28,6 +28,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     bfloat16: bool = False  # faster where the processor has it, and far slower elsewhere
     # Shares of an epoch. MNIST and corrections make up the rest.
     styles: Annotated[float, Meta(ge=0, le=0.6)] = 0
+    cutouts: Annotated[float, Meta(ge=0, le=0.3)] = 0
     non_digits: Annotated[float, Meta(ge=0, le=0.3)] = 0
     noise: Share = 0  # of MNIST's share
     warp: Annotated[float, Meta(ge=0, le=2)] = 0
@@ -45,10 +46,11 @@ SHIPPED = {
     ),
     "deepcnn": Recipe(
         "shipped", "muon", 80, 0.0018, 128, weight_decay=0.05,
-        epoch_size=100_000, styles=0.26, non_digits=0.18, noise=0.12, warp=1, fresh=0.25,
+        epoch_size=100_000, styles=0.2, cutouts=0.18, non_digits=0.18, noise=0.15, warp=1,
+        fresh=0.2,
     ),
     "linereader": Recipe(
-        "shipped", "muon", 104, 0.001, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.5,
+        "shipped", "muon", 200, 0.0014, 16, weight_decay=0.05, epoch_size=4_000, fresh=0.5,
     ),
     "inkfinder": Recipe(
         "shipped", "muon", 50, 0.001, 12, weight_decay=0.05, epoch_size=3_000, fresh=0.3,

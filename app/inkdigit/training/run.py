@@ -45,7 +45,7 @@ def train(
     if name in TASKS:
         lessons, extra = course.of(name, recipe, material, live), len(material.numbers)
     else:
-        lessons, extra = _digit_course(model, recipe, material)
+        lessons, extra = _digit_course(model, recipe, material, live)
     curve = _fit(model, name, recipe, lessons, watcher, resume)
     making = {
         "recipe": msgspec.to_builtins(recipe),
@@ -82,13 +82,15 @@ def finish(name: str, model: keras.Model, live: Mapping[str, Network], **making:
 
 
 def _digit_course(
-    model: keras.Model, recipe: Recipe, material: Material
+    model: keras.Model, recipe: Recipe, material: Material, live: Mapping[str, Network]
 ) -> tuple[fitting.Course, int]:
     extra = material.digits.take(material.digits.labels < model.output_shape[-1])
     followed = digit_data.validation_slices()["mnist"]
     lessons = fitting.Course(
         recipe.epoch_size,
-        digit_data.Mixture(recipe, extra).draw,
+        digit_data.Mixture(
+            recipe, extra, course.sources_of(material.public, "training", live)
+        ).draw,
         fitting.LOSSES[recipe.loss],
         lambda model: fitting.accuracy(model, followed),
     )
@@ -118,9 +120,9 @@ def _fit(
 
 
 def _source(name: str, material: Material) -> str:
-    if name not in TASKS:
-        return "MNIST, with the recipe's shares of noise and generated samples"
-    generated = "pages generated from MNIST, skeletons and typefaces"
+    generated = "MNIST, with the recipe's shares of noise and generated samples"
+    if name in TASKS:
+        generated = "pages generated from MNIST, skeletons and typefaces"
     return generated + (", and public sets of real handwriting" if material.public else "")
 
 

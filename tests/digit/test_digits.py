@@ -29,6 +29,12 @@ def test_every_network_refuses_letters_and_pairs(networks, model, text):
     assert status(networks, penned(text), model) == "not_a_digit"
 
 
+@pytest.mark.parametrize("text", "JGD?")
+def test_letters_that_resemble_digits_are_refused(networks, text):
+    statuses = [status(networks, penned(text, seed)) for seed in range(20)]
+    assert statuses.count("not_a_digit") >= 16
+
+
 def test_doodles_are_refused(networks):
     rng = np.random.default_rng(99)
     assert np.mean([status(networks, doodle(rng)) == "not_a_digit" for _ in range(400)]) > 0.95

@@ -51,6 +51,11 @@ def test_words_are_unread_whichever_network_gives_the_second_opinion(networks, w
     assert (found.status, [each.kind for each in found.unread]) == ("no_number", ["word"])
 
 
+def test_a_lone_digit_among_words_is_never_ok(networks):
+    found = read(networks, pages.typeset("page 7 of the book"))
+    assert (found.text, found.status) == ("7", "uncertain")
+
+
 def test_a_unit_is_left_out_and_reported(networks):
     found = read(networks, pages.typeset("160.32 kg"))
     assert (found.text, [each.kind for each in found.unread]) == ("160.32", ["word"])

@@ -11,6 +11,7 @@ from inkdigit.page.looks import Look
 from inkdigit.page.maps import CELL, Map
 from inkdigit.page.pieces import Piece
 
+BEYOND = 0.45  # heights past each end of a run, within which ink counts as its own
 _INK = 150  # of 255
 _OVERLOOKED = 0.45  # stands in for the score that the finder did not give
 _SURE = 0.9
@@ -43,7 +44,7 @@ def _beyond(ink: np.ndarray, runs: list[Run]) -> np.ndarray:
     def covered(thickness: float) -> np.ndarray:
         mask = np.zeros_like(ink)
         for run in runs:
-            around = run.part(-0.45 * run.height, run.length + 0.45 * run.height)
+            around = run.part(-BEYOND * run.height, run.length + BEYOND * run.height)
             cv2.fillPoly(mask, [(around.outline(thickness) / CELL).astype(np.int32)], 255)
         return mask
 

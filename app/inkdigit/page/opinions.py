@@ -11,6 +11,7 @@ from inkdigit.digit.digits import NOT_A_DIGIT
 from inkdigit.inputs.strokes import Strokes
 from inkdigit.networks.network import Network
 from inkdigit.page.alphabet import DIGITS, INDEX
+from inkdigit.page.leftovers import BEYOND
 from inkdigit.page.pieces import Letter, Piece
 
 _FALLIBLE = 0.004  # no opinion counts as surer than this allows
@@ -27,7 +28,7 @@ def weigh(pieces: list[Piece], strokes: Strokes, classifier: Network) -> None:
     for piece in (piece for piece in pieces if piece.kind == "number"):
         run = piece.run
         along, across = ((middles - run.middle[0]) @ np.array([run.along, run.down]).T).T
-        is_near = np.abs(along - run.length / 2) < run.length / 2 + 0.2 * run.height
+        is_near = np.abs(along - run.length / 2) < run.length / 2 + BEYOND * run.height
         near = np.flatnonzero(is_near & (np.abs(across) < 0.8 * run.height))
         near = near[along[near].argsort()]
         places = np.array([letter.distance for letter in piece.letters])

@@ -15,11 +15,15 @@ Weights = list[dict[str, float]]
 UNFITTED: Weights = [{"likelihood": 1.0}, {"base": 1.0, "numeric": 0.5}]
 _MOST_IF_FLAWED = 0.5
 _HARDLY_A_DIGIT = 0.25
+# For a lone digit. Real hands have more letters that pass for one than the validation pages have.
+_MOST_AMONG_WORDS = 0.85
 
 
 def confidence(piece: Piece, evidence: Evidence, weights: Weights) -> float:
     odds = (sum(w * getattr(evidence, name) for name, w in each.items()) for each in weights)
     chance = math.prod(1 / (1 + math.exp(-each)) for each in odds)
+    if evidence.is_lone and evidence.beside_word:
+        chance = min(chance, _MOST_AMONG_WORDS)
     return min(chance, _MOST_IF_FLAWED if piece.is_flawed else 1)
 
 

@@ -53,7 +53,7 @@ def _of_strokes(drawn: Strokes, spend: Spend | None) -> Canvas:
         return Canvas(np.full((1, 1), 255, np.uint8), np.eye(2, 3), (0, 0))
     boxes = strokes.boxes_of(drawn)
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    extent, (widths, heights) = high - low, (boxes[:, 2:] - boxes[:, :2]).T
+    extent, (widths, heights) = high - low, _sides_of_writing(boxes)
     # Digits are among the taller strokes. Where every stroke is a dot, the whole is the measure.
     writing = max(np.quantile(heights, 0.75, method="higher"), 0.3 * np.median(widths))
     writing = writing if writing > extent[1] / 200 else extent[1]
@@ -70,3 +70,13 @@ def _of_strokes(drawn: Strokes, spend: Spend | None) -> Canvas:
     to_input = np.column_stack((np.eye(2) * unit, low - (_WRITING + 0.5) * unit))
     size = max(math.ceil(high[0]), 0), max(math.ceil(high[1]), 0)
     return Canvas(255 - ink, to_input, size, strokes=drawn)
+
+
+def _sides_of_writing(boxes: np.ndarray) -> np.ndarray:
+    """The strokes' widths and heights, without a ring or a frame around all the others."""
+    sides = boxes[:, 2:] - boxes[:, :2]
+    tallest = sides[:, 1].argmax()
+    is_inside = ((boxes - boxes[tallest]) * (1, 1, -1, -1) > 0).all(axis=1)
+    is_framed = len(boxes) > 2 and is_inside.sum() == len(boxes) - 1
+    is_framed = is_framed and np.median(sides[is_inside, 1]) > 0.25 * sides[tallest, 1]
+    return (sides[is_inside] if is_framed else sides).T

@@ -53,7 +53,9 @@ def _revise(piece: Piece, owned: list[Strokes], classifier: Network) -> None:
             letters.append(revised)
             factor *= change
             refused += outputs[NOT_A_DIGIT:].sum() > 0.5
-    if refused == len(letters) and max(piece.chances) < 1 - _FALLIBLE:
+    # Joined digits are refused too, but those the reader can read.
+    is_a_drawing = refused == len(letters) and min(*piece.chances, piece.numeric) < 1 - _FALLIBLE
+    if is_a_drawing or refused >= len(letters) / 2 and min(*piece.chances, piece.numeric) < 0.5:
         piece.kind, piece.letters = "unknown", []
     elif any(letter.name in DIGITS for letter in letters):
         piece.letters = letters

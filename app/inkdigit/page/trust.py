@@ -22,8 +22,8 @@ _MOST_AMONG_WORDS = 0.85
 def confidence(piece: Piece, evidence: Evidence, weights: Weights) -> float:
     odds = (sum(w * getattr(evidence, name) for name, w in each.items()) for each in weights)
     chance = math.prod(1 / (1 + math.exp(-each)) for each in odds)
-    if evidence.is_lone and evidence.beside_word:
-        chance = min(chance, _MOST_AMONG_WORDS)
+    if evidence.is_lone:  # nothing but its own shape says that it is a number
+        chance = min(chance, piece.numeric, _MOST_AMONG_WORDS if evidence.beside_word else 1)
     return min(chance, _MOST_IF_FLAWED if piece.is_flawed else 1)
 
 

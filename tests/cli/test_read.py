@@ -200,6 +200,8 @@ def test_a_run_that_is_cut_short_ends_and_keeps_its_finished_part(settings, tmp_
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        # A shell's background job ignores Ctrl-C, and so would the command.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         with held_open:
             wait_until(lambda: rows_of(draft))

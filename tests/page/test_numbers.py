@@ -228,7 +228,7 @@ def test_a_page_of_five_hundred_digits(networks):
     lines = ["".join(map(str, row)) for row in np.random.default_rng(0).integers(10, size=(20, 25))]
     found = read(networks, pages.page_of(lines)).lines
     wrong = [line for line, wanted in zip(found, lines, strict=True) if line.text != wanted]
-    assert len(wrong) <= 5
+    assert len(wrong) <= 2
     assert all(line.confidence < 0.5 for line in wrong)
 
 

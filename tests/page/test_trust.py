@@ -21,7 +21,7 @@ def test_wrong_readings_have_a_low_confidence(outcomes):
     confidences, right = outcomes
     assert (right == 0).sum() > 30
     assert np.median(confidences[right == 0]) < 0.6 < 0.9 < np.median(confidences[right == 1])
-    assert right[confidences >= pages.reading.DEFAULT_THRESHOLD].mean() > 0.97
+    assert right[confidences >= pages.reading.DEFAULT_THRESHOLD].mean() > 0.975
 
 
 def test_confidence_is_the_chance_of_being_right(outcomes):

@@ -17,14 +17,9 @@ def marks_of(answer: Answer, names: str) -> tuple[list[Mark], float]:
     states = [NOTHING, *(state for name in names for state in (name, NOTHING))]
     # Without words in the text, the kinds have nothing to add.
     numeric = answer.kinds[:, KIND[NUMBER]] if WORD in names else 1
-    emitted = np.column_stack(
-        [
-            answer.kinds[:, KIND[WORD]]
-            if state == WORD
-            else answer.spelt[:, INDEX[state]] * numeric
-            for state in states
-        ]
-    )
+    by_name = {name: answer.spelt[:, index] * numeric for name, index in INDEX.items()}
+    by_name[WORD] = answer.kinds[:, KIND[WORD]]
+    emitted = np.column_stack([by_name[state] for state in states])
     emitted[:, [0, -1]] += _NEIGHBOUR
     path = _likeliest_path(np.log(emitted + _FLOOR), states)
     marks, chances = [], []

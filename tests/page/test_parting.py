@@ -49,6 +49,11 @@ def test_a_digit_that_is_scribbled_over_is_left_out_and_noted():
     assert (piece.text, piece.is_amended) == ("425", True)
 
 
+def test_a_wide_scribble_between_digits_leaves_one_number_in_doubt():
+    (piece,) = pieces_of("27888195", "##~~~###")
+    assert (piece.text, piece.is_flawed) == ("27195", True)
+
+
 def test_doubt_about_a_word_takes_no_digit_out_of_a_number():
     (piece,) = pieces_of("40917", [0.55, 0.6, 0.9, 1, 1])
     assert (piece.text, piece.chances, piece.numeric) == ("40917", [1], pytest.approx(0.55))

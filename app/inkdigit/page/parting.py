@@ -30,7 +30,7 @@ def parts_of(run: Run, cut: Cut) -> list[Piece | Span]:
     stretches = [part for each in _by_kind(run, cut) for part in _between_gaps(each, cut)]
     if all(each.name == NUMBER and not each.text for each in stretches):
         return [Piece("unknown", run)] if run.score > 0.8 else []
-    groups = [list(group) for _, group in groupby(stretches, _role)]
+    groups = [list(group) for _, group in groupby(_with_corrections(stretches), _role)]
     parts: list[Piece | Span] = []
     for before, group, after in zip([[], *groups], groups, [*groups[1:], []], strict=False):
         if any(map(str.isdigit, "".join(each.text for each in group))):
@@ -71,6 +71,17 @@ def _between_gaps(stretch: Stretch, cut: Cut) -> list[Stretch]:
             parts.append(Stretch(GAP, middle, middle, chance=each.chance))
             first, text = middle, ""
     return [*parts, Stretch(NUMBER, first, stretch.end, text)]
+
+
+def _with_corrections(stretches: list[Stretch]) -> list[Stretch]:
+    """A wide scribble between digits may cover one of them, or part two numbers."""
+    settled = stretches.copy()
+    triples = zip(stretches, stretches[1:], stretches[2:], strict=False)
+    for index, (before, each, after) in enumerate(triples, 1):
+        is_between = before.text[-1:].isdigit() and after.text[:1].isdigit()
+        if is_between and _role(each) == STRUCK_OUT and each.end - each.first <= 2 * _ONE_DIGIT:
+            settled[index] = each._replace(name=UNKNOWN)
+    return settled
 
 
 def _role(each: Stretch) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from inkdigit.networks.network import Network
 from inkdigit.page import cropping, grammar
-from inkdigit.page.alphabet import CLASSES, FRAME, GAP, INDEX, NOTHING
+from inkdigit.page.alphabet import CLASSES, FRAME, GAP, INDEX, KIND, NOTHING, NUMBER
 
 _STRIP = 2048  # columns in one call
 _WIDEST_STRIDE = 16  # of the reader; a strip is a multiple of it
@@ -23,6 +23,10 @@ class Answer(NamedTuple):
 
     spelt: np.ndarray
     kinds: np.ndarray
+
+    @classmethod
+    def of(cls, frames: np.ndarray) -> "Answer":
+        return cls(frames[:, : len(CLASSES)], frames[:, len(CLASSES) :])
 
 
 class Sighting(NamedTuple):
@@ -47,8 +51,7 @@ def answers_for(crops: list[np.ndarray], reader: Network) -> list[Answer]:
             strip[:, left : left + crop.shape[1]] = crop
         frames = reader.run(strip)
         for left, crop in placed:
-            own = frames[left // FRAME : (left + crop.shape[1]) // FRAME]
-            answers.append(Answer(own[:, : len(CLASSES)], own[:, len(CLASSES) :]))
+            answers.append(Answer.of(frames[left // FRAME : (left + crop.shape[1]) // FRAME]))
     return answers
 
 
@@ -63,6 +66,11 @@ def sightings(frames: np.ndarray) -> list[Sighting]:
         else:
             found.append(Sighting(name, frame, frame + 1, chances[frame]))
     return found
+
+
+def text_of_numbers(spelt: np.ndarray, kinds: np.ndarray) -> str:
+    """The likeliest characters, wherever the writing is taken for a number."""
+    return "".join(each.name for each in sightings(spelt * (kinds[:, [KIND[NUMBER]]] > 0.5)))
 
 
 def chances_of(cases: list[tuple[np.ndarray, str]], exact_marks: bool = False) -> np.ndarray:

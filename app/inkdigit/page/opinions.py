@@ -54,8 +54,9 @@ def _revise(piece: Piece, owned: list[Strokes], classifier: Network) -> None:
             factor *= change
             refused += outputs[NOT_A_DIGIT:].sum() > 0.5
     # Joined digits are refused too, but those the reader can read.
-    is_a_drawing = refused == len(letters) and min(*piece.chances, piece.numeric) < 1 - _FALLIBLE
-    if is_a_drawing or refused >= len(letters) / 2 and min(*piece.chances, piece.numeric) < 0.5:
+    legibility = min(*piece.chances, piece.numeric)
+    is_a_drawing = refused == len(letters) and legibility < 1 - _FALLIBLE
+    if is_a_drawing or refused >= len(letters) / 2 and legibility < 0.5:
         piece.kind, piece.letters = "unknown", []
     elif any(letter.name in DIGITS for letter in letters):
         piece.letters = letters

@@ -7,7 +7,7 @@ import numpy as np
 
 from inkdigit.networks.network import Network
 from inkdigit.page import cropping, decoding, grammar, linking, parting
-from inkdigit.page.alphabet import KIND, NUMBER, WORD
+from inkdigit.page.alphabet import KIND, WORD
 from inkdigit.page.cuts import Cut, Span
 from inkdigit.page.geometry import Run, inverted
 from inkdigit.page.looks import Look
@@ -80,8 +80,7 @@ def _unfinished_sums(cuts: dict[Run, Cut]) -> dict[Run, tuple[bool, bool]]:
     """The runs that begin or end with an operator, and so go on to the left or the right."""
     found = {}
     for run, cut in cuts.items():
-        seen = decoding.sightings(cut.spelt * (cut.kinds[:, [KIND[NUMBER]]] > 0.5))
-        text = "".join(each.name for each in seen)
+        text = decoding.text_of_numbers(cut.spelt, cut.kinds)
         ends = grammar.hold_together("", text), grammar.hold_together(text, "")
         if any(ends):
             found[run] = ends

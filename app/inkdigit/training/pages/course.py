@@ -13,7 +13,7 @@ from inkdigit.inputs.mnist import Labelled
 from inkdigit.networks.catalogue import FINDER, READER
 from inkdigit.networks.network import Network
 from inkdigit.page import canvas, decoding
-from inkdigit.page.alphabet import CLASSES, KIND, NUMBER
+from inkdigit.page.alphabet import CLASSES
 from inkdigit.page.maps import Map
 from inkdigit.training import fitting
 from inkdigit.training.material import Material
@@ -67,9 +67,7 @@ def samples_of(name: str, held_out: Sources, count: int) -> Labelled:
 
 def _characters_right(outputs: np.ndarray, labels: np.ndarray) -> float:
     wanted = ("".join(CLASSES[index] for index in row if index) for row in labels[:, strips.TEXT])
-    is_number = outputs[..., len(CLASSES) + KIND[NUMBER], None] > 0.5
-    spelt = outputs[..., : len(CLASSES)] * is_number
-    read = ("".join(seen.name for seen in decoding.sightings(frames)) for frames in spelt)
+    read = (decoding.text_of_numbers(*decoding.Answer.of(frames)) for frames in outputs)
     return float(
         np.mean([SequenceMatcher(None, *pair).ratio() for pair in zip(wanted, read, strict=True)])
     )

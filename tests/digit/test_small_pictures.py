@@ -34,6 +34,13 @@ def test_the_edges_of_a_box_are_not_the_digit(networks, sides):
     assert share_right(networks, in_box) > 0.93
 
 
+def test_a_tiny_digit_is_taken_out_of_the_corner_of_its_box():
+    digit, corner = np.zeros((2, 28, 28), np.uint8)
+    cv2.ellipse(digit, (14, 14), (2, 3), 0, 0, 360, 255)
+    corner[1, 1:] = corner[1:, 1] = 255
+    assert np.array_equal(box_edges.without_box(digit | corner, 50, digit.shape), digit)
+
+
 def test_a_bold_digit_that_fills_its_picture_is_not_blank(networks):
     def filling(strokes):
         return drawn(strokes, lambda size: 90 / np.maximum(size, size.max() / 2), 22)

@@ -25,7 +25,7 @@ def without_box(ink: np.ndarray, threshold: float, shape: tuple[int, ...]) -> np
     sides = sum(half.any() for each in (rows, columns) for half in np.array_split(each, 2))
     # The bar of a 7 that fills its picture is as long, but the rest of the digit hangs from it.
     is_apart = touching == 0 if sides < 3 else touching < 0.2 * area
-    is_digit = height > 0.3 * shape[0] and width < 0.85 * shape[1]
+    is_digit = height > (0.3 if sides < 2 else 0.15) * shape[0] and width < 0.85 * shape[1]
     return np.where(on_edge, 0, ink).astype(np.uint8) if is_apart and is_digit else ink
 
 

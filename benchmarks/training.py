@@ -15,6 +15,7 @@ from inkdigit.inputs import mnist
 from inkdigit.networks.weights import Weights
 from inkdigit.store import versions
 from inkdigit.training import digit_data, fitting, networks, optimisers, recipes
+from inkdigit.training.pages.sources import built_in
 
 _GOAL = 0.98
 _PATIENCE = 2.5  # times our own
@@ -36,7 +37,7 @@ def to_98_percent(_):
 
     keras.utils.set_random_seed(0)
     model, began = networks.bpcnn(), time.perf_counter()
-    draw = digit_data.Mixture(recipes.QUICK, digit_data.stack([], [])).draw
+    draw = digit_data.Mixture(recipes.QUICK, digit_data.stack([], []), built_in("training")).draw
     course = fitting.Course(
         len(train.labels), draw, fitting.cross_entropy, lambda m: fitting.accuracy(m, validation)
     )

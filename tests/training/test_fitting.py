@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from inkdigit.inputs import mnist
-from inkdigit.training import digit_data, fitting, networks, recipes
+from inkdigit.networks.catalogue import LazyNetworks
+from inkdigit.training import digit_data, fitting, networks, recipes, run
+from inkdigit.training.pages.sources import built_in
 from inkdigit.training.pool import some
 from inkdigit.training.warp import warp
 
@@ -34,11 +36,18 @@ def fitted(recipe, build=networks.feedforward, course=COURSE, **options):
 
 @pytest.mark.parametrize("name", ["feedforward", "deepcnn", "linereader", "inkfinder"])
 def test_in_bfloat16_the_loss_still_gets_full_precision(name):
-    try:
-        keras.config.set_dtype_policy("mixed_bfloat16")
-        assert fitting.up_to_logits(networks.BUILDERS[name]()).output.dtype == "float32"
-    finally:
-        keras.config.set_dtype_policy("float32")
+    model = networks.BUILDERS[name]()
+    images = np.zeros((1, 32, 32, 1) if name in run.TASKS else (1, 28, 28, 1), np.float32)
+    with fitting.computing_in(model, "mixed_bfloat16"):
+        assert fitting.up_to_logits(model)(images).dtype == "float32"
+        assert model.layers[1].compute_dtype == "bfloat16"
+    assert {layer.compute_dtype for layer in model.layers} == {"float32"}
+
+
+def test_a_stored_network_of_another_shape_trains_in_bfloat16():
+    parent = run.finish("feedforward", networks.logistic(networks.IMAGE), LazyNetworks())
+    recipe = recipes.Recipe("test", "adam", 1, 0.01, epoch_size=5000, bfloat16=True)
+    assert run.train("feedforward", recipe, parent).record["validation"]["mnist"] > 0.7
 
 
 @pytest.mark.parametrize("optimiser", ["muon", "adam", "sgd"])
@@ -92,7 +101,7 @@ def test_validation_images_are_never_trained_on():
 
 def test_an_epoch_has_the_recipe_s_size_and_shares():
     recipe = structs.replace(recipes.SHIPPED["deepcnn"], epoch_size=2000)
-    epoch = digit_data.Mixture(recipe, digit_data.stack([], [])).draw(1)
+    epoch = digit_data.Mixture(recipe, digit_data.stack([], []), built_in("training")).draw(1)
     assert epoch.images.shape == (2000, 28, 28)
     assert np.mean(epoch.labels == 10) == pytest.approx(
         recipe.non_digits + recipe.cutouts / 11, abs=0.01

@@ -42,7 +42,9 @@ def test_parameter_counts():
 
 
 def test_bpcnn_layer_shapes(request):
-    layers = request.getfixturevalue("networks")["bpcnn"].inner_layers(np.zeros((28, 28), np.uint8))
+    layers = request.getfixturevalue("networks")["bpcnn"].run_opened(np.zeros((28, 28), np.uint8))[
+        1
+    ]
     assert [values.shape for values in layers.values()] == [
         (28, 10, 1),
         (13, 8, 9),

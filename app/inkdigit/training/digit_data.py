@@ -1,6 +1,6 @@
 """The samples that the digit networks learn from and are judged on, all in the normal form."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from inkdigit.inputs.mnist import SIDE, Labelled
 from inkdigit.training.handwriting import samples
 from inkdigit.training.noise import with_all_noises
 from inkdigit.training.pages import cutouts
-from inkdigit.training.pages.sources import Sources, built_in
+from inkdigit.training.pages.sources import Sources
 from inkdigit.training.pool import VALIDATION_SEED, Pool, epoch_generator, some
 from inkdigit.training.recipes import Recipe
 from inkdigit.training.warp import warp
@@ -73,8 +73,7 @@ def test_slices() -> dict[str, Labelled]:
 class Mixture:
     """Draws each epoch's mix of MNIST, noisy MNIST, generated samples and extra ones."""
 
-    def __init__(self, recipe: Recipe, extra: Labelled, public: Sources | None = None):
-        hands = public or built_in("training")
+    def __init__(self, recipe: Recipe, extra: Labelled, hands: Sources):
         raw = mnist.load("training")
         self._recipe, self._handwritten, self._extra = recipe, normalised(raw), extra
         size = recipe.epoch_size
@@ -86,10 +85,10 @@ class Mixture:
         rest = size - style_count - cutout_count - non_digit_count - self._extra_count
         self._clean_count = rest - int(recipe.noise * rest)
         self._pools = [
-            Pool(styles, style_count),
-            Pool(partial(non_digits, handwritten=raw), non_digit_count),
-            Pool(lambda rng, count: noisy(rng, some(rng, raw, count)), rest - self._clean_count),
-            Pool(lambda rng, count: stack(*cutouts.some(rng, hands, count)), cutout_count),
+            _pool(styles, style_count),
+            _pool(partial(non_digits, handwritten=raw), non_digit_count),
+            _pool(lambda rng, count: noisy(rng, some(rng, raw, count)), rest - self._clean_count),
+            _pool(lambda rng, count: stack(*cutouts.some(rng, hands, count)), cutout_count),
         ]
 
     def draw(self, epoch: int) -> Labelled:
@@ -101,7 +100,8 @@ class Mixture:
             some(rng, self._handwritten, self._clean_count),
             some(rng, self._extra, self._extra_count),
         )
-        generated = mnist.join(*(pool.draw(rng, recipe.fresh) for pool in self._pools))
+        pooled = [each for pool in self._pools for each in pool.draw(rng, recipe.fresh)]
+        generated = stack((form for form, _ in pooled), (label for _, label in pooled))
         mixed = mnist.join(
             Labelled(warp(rng, clean.images, strength), clean.labels),
             Labelled(warp(rng, generated.images, strength / 2), generated.labels),
@@ -109,3 +109,11 @@ class Mixture:
             Labelled(warp(rng, extra.images, 1.2), extra.labels),
         )
         return mixed.take(rng.permutation(len(mixed.labels)))
+
+
+def _pool(make: Callable[[Generator, int], Labelled], count: int) -> Pool[tuple[np.ndarray, int]]:
+    def pairs(rng: Generator, new: int) -> Iterable[tuple[np.ndarray, int]]:
+        made = make(rng, new)
+        return zip(made.images, made.labels.tolist(), strict=True)
+
+    return Pool(pairs, count)

@@ -4,8 +4,10 @@ import io
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 
 import keras
 import numpy as np
@@ -81,6 +83,22 @@ def as_input(images: np.ndarray | tf.Tensor) -> tf.Tensor:
 
 def up_to_logits(model: keras.Model) -> keras.Model:
     return keras.Model(model.inputs[0], model.get_layer("logits").output)
+
+
+@contextmanager
+def computing_in(model: keras.Model, policy: str) -> Iterator[None]:
+    """The weights stay in float32, and so do the logits."""
+
+    def adopt(name: str) -> None:
+        keras.config.set_dtype_policy(name)
+        for layer in takewhile(lambda layer: layer.name != "logits", model.layers):
+            layer.dtype_policy = name
+
+    adopt(policy)
+    try:
+        yield
+    finally:
+        adopt("float32")
 
 
 def predict(model: keras.Model, images: np.ndarray) -> np.ndarray:

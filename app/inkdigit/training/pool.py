@@ -1,16 +1,19 @@
 """Random draws of training samples."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
-from inkdigit.inputs import mnist
 from inkdigit.inputs.mnist import Labelled
+
+T = TypeVar("T")
 
 # Training seeds have 0 in second place, so no run can meet the validation samples.
 VALIDATION_SEED = (0, 1)
-_KEPT_EPOCHS = 6
+_KEPT_EPOCHS = 4
 
 
 def epoch_generator(seed: int, epoch: int) -> Generator:
@@ -22,18 +25,19 @@ def some(rng: Generator, source: Labelled, count: int) -> Labelled:
     return source.take(np.resize(rng.permutation(len(source.labels)), count))
 
 
-class Pool:
-    """Samples cost more to make than to train on, so an epoch reuses some of the earlier ones."""
+class Pool(Generic[T]):
+    """Samples cost more to make than to learn from, so an epoch reuses some of the earlier ones.
 
-    def __init__(self, make: Callable[[Generator, int], Labelled], count: int):
+    It keeps several epochs' worth, or they would be learnt by heart.
+    """
+
+    def __init__(self, make: Callable[[Generator, int], Iterable[T]], count: int):
         self._make, self._count = make, count
-        self._made: Labelled | None = None
+        self._made: deque[T] = deque(maxlen=_KEPT_EPOCHS * count)
 
-    def draw(self, rng: Generator, fresh: float) -> Labelled:
-        if self._made is None:
-            self._made = self._make(rng, self._count)
-            return self._made
-        new = self._make(rng, int(np.ceil(self._count * fresh)))
-        drawn = mnist.join(new, some(rng, self._made, self._count - len(new.labels)))
-        self._made = mnist.join(new, self._made).take(slice(_KEPT_EPOCHS * self._count))
-        return drawn
+    def draw(self, rng: Generator, fresh: float) -> list[T]:
+        earlier = list(self._made)
+        again = rng.permutation(len(earlier))[: int(self._count * (1 - fresh))]
+        new = list(self._make(rng, self._count - len(again)))
+        self._made += new
+        return new + [earlier[index] for index in again]

@@ -19,7 +19,7 @@ from inkdigit.training.pages import course, sources, trusting
 from inkdigit.training.recipes import Recipe
 
 # What a network's outputs mean. A stored version of another task than the shipped one is not run.
-TASKS = {READER: "runs", FINDER: "maps"}
+TASKS = {READER: "texts", FINDER: "maps"}
 DIGITS = "digits"
 _PROBES = 50
 _PAGE_PROBES = 4
@@ -46,7 +46,7 @@ def train(
         lessons, extra = course.of(name, recipe, material, live), len(material.numbers)
     else:
         lessons, extra = _digit_course(model, recipe, material, live)
-    curve = _fit(model, name, recipe, lessons, watcher, resume)
+    curve = _fit(model, recipe, lessons, watcher, resume)
     making = {
         "recipe": msgspec.to_builtins(recipe),
         "data": {"source": _source(name, material), "extra_samples": extra},
@@ -99,22 +99,15 @@ def _digit_course(
 
 def _fit(
     model: keras.Model,
-    name: str,
     recipe: Recipe,
     lessons: fitting.Course,
     watcher: fitting.Watcher | None,
     resume: bytes | None,
 ) -> list[fitting.Point]:
-    start, learner = model.get_weights(), model
-    try:
-        if recipe.bfloat16:
-            keras.config.set_dtype_policy("mixed_bfloat16")
-            learner = networks.BUILDERS[name]()
-            learner.set_weights(start)
-        curve = fitting.fit(learner, recipe, lessons, watcher, resume)
-    finally:
-        keras.config.set_dtype_policy("float32")
-    pairs = zip(start, learner.get_weights(), strict=True)
+    start = model.get_weights()
+    with fitting.computing_in(model, "mixed_bfloat16" if recipe.bfloat16 else "float32"):
+        curve = fitting.fit(model, recipe, lessons, watcher, resume)
+    pairs = zip(start, model.get_weights(), strict=True)
     model.set_weights([new + recipe.hold * (old - new) for old, new in pairs])
     return curve
 

@@ -24,7 +24,7 @@ def test_frames_go_with_the_nearest_writing():
 def test_a_text_is_placed_where_it_was_seen_and_not_on_a_neighbour(written):
     seen = "".join(NOTHING * before + name for name, before in written)
     frames = np.eye(len(CLASSES))[[INDEX[name] for name in "_5___" + seen + "___4"]]
-    answer = Answer(frames, np.eye(len(KINDS))[[KIND[NUMBER]] * len(frames)])
+    answer = Answer(frames, np.eye(len(KINDS))[[KIND[NUMBER]] * len(frames)], frames)
     marks, chance = aligning.marks_of(answer, seen.replace(NOTHING, ""))
     wanted = [(name, 5.5 + index) for index, name in enumerate(seen) if name != NOTHING]
     assert [(m.name, pytest.approx((m.left + m.right) / 2)) for m in marks] == wanted

@@ -68,6 +68,15 @@ def distort(rng: Generator, strokes: Strokes, strength: float, sway: float = 1) 
     return np.split(points, np.cumsum([len(stroke) for stroke in strokes[:-1]], dtype=int))
 
 
+def drifted(rng: Generator, stroke: np.ndarray) -> np.ndarray:
+    """Errors in the pen's speed and heading add up, so loops gape and ends miss each other."""
+    path = stroke @ (1, 1j)
+    phases = np.outer(rng.normal(0, 0.25, 2), np.arange(len(path))) + rng.uniform(0, 7, (2, 1))
+    walked = np.cumsum(np.diff(path, prepend=path[0]) * np.exp((0.22, 0.16j) @ np.sin(phases)))
+    walked += path.mean() - walked.mean()
+    return np.column_stack((walked.real, walked.imag))
+
+
 def with_tremor(rng: Generator, strokes: Strokes) -> Strokes:
     device = rng.random()
     if device < 0.15:  # a shaky mouse

@@ -5,6 +5,7 @@ The unit is the height of a digit. x starts at 0; y runs from -0.5 at the top to
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from inkdigit.inputs.strokes import Strokes
 
@@ -33,6 +34,15 @@ def upright(points: Points) -> Points:
     low, high = points.min(axis=0), points.max(axis=0)
     height = max(high[1] - low[1], (high[0] - low[0]) / 1.5, 1e-3)
     return (points - np.array([low[0], (low[1] + high[1]) / 2], np.float32)) / height
+
+
+def reproportioned(rng: Generator, points: Points) -> Points:
+    """Wider at one end, bowed, and with its waist moved, as in another person's hand."""
+    x, y = points[:, 0] - points[:, 0].mean(), points[:, 1]
+    taper, bow, waist, rise = (rng.standard_normal(4).clip(-2, 2) * (0.5, 0.25, 0.4, 0.15)).tolist()
+    return upright(
+        np.column_stack((x * np.exp(taper * y) + bow * y**2, y + waist * y**2 + rise * x))
+    )
 
 
 def _removable(second_pass: bool) -> np.ndarray:

@@ -20,8 +20,10 @@ def entry(writer: Writer, kind: texts.Kind) -> Phrase:
         return struck.then(space(writer), phrase) if rng.random() < 0.4 else struck
     if chance < 0.047:
         return with_unit(writer, phrase)
-    if chance < 0.06:
+    if chance < 0.055:
         return word(writer).then(space(writer), phrase)
+    if chance < 0.06:
+        return underscored(writer, word(writer), writer.number(texts.digits(rng, 1, 5)))
     if chance < 0.064:
         return stacked(writer)
     return phrase
@@ -30,7 +32,16 @@ def entry(writer: Writer, kind: texts.Kind) -> Phrase:
 def word(writer: Writer, is_chinese: bool = False) -> Phrase:
     rng = writer.rng
     usual = [texts.word] * 30 + [texts.chinese] * 3 + [texts.arabic_indic]
-    return writer.word((texts.chinese if is_chinese else pick(rng, usual))(rng))
+    text = (texts.chinese if is_chinese else pick(rng, usual))(rng)
+    return writer.word(text.upper() if writer.writes_capitals else text)
+
+
+def underscored(writer: Writer, label: Phrase, number: Phrase) -> Phrase:
+    """As in a file's name. On the line, the dash is no minus."""
+    rng = writer.rng
+    dash = writer.number("-").lowered(rng.uniform(0.36, 0.55))
+    before, after = rng.uniform(0.1, 0.5, 2)
+    return label.then(before, dash).named(WORD).then(after, number)
 
 
 def with_unit(writer: Writer, number: Phrase, is_chinese: bool = False) -> Phrase:
@@ -73,6 +84,8 @@ def prose(writer: Writer, width: float, numbers: float, is_chinese: bool = False
             token = token.scaled(size**0.5, size).lowered((1 - size) / 2)
             if rng.random() < (0.5 if is_chinese else 0.1):
                 token = with_unit(writer, token, is_chinese)
+            elif rng.random() < 0.03:
+                token = underscored(writer, word(writer), token)
         else:
             token = word(writer, is_chinese)
             if rng.random() < 0.15:

@@ -103,7 +103,10 @@ def arithmetic(rng: Generator) -> str:
         return pick(rng, ["", "", whole(rng, 1, 2)]) + "".join(factors)
     result = pick(rng, ["", "=", *["=" + pick(rng, ["", "", "", "-"]) + term(0)] * 5])
     left = chain(2)[:22]
-    return f"{term(0)}={left}" if rng.random() < 0.1 else left + result
+    text = f"{term(0)}={left}" if rng.random() < 0.1 else left + result
+    # The finder may break a widely spaced sum at any of its signs.
+    rests = [text[index:] for index, sign in enumerate(text[:-1]) if sign in "=+×÷"]
+    return rests[-pick(rng, [0, 1, 1])] if rests and rng.random() < 0.18 else text
 
 
 def amended(rng: Generator) -> str:

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.random import Generator
 
 from inkdigit.page.alphabet import CURRENCY, STRUCK_OUT, WORD
-from inkdigit.training.handwriting.hand import pick, spline, write, write_digit
+from inkdigit.training.handwriting.hand import drifted, pick, spline, write, write_digit
 from inkdigit.training.handwriting.skeletons import LETTERS
 from inkdigit.training.pages import fonts, glyphs, shapes
 from inkdigit.training.pages.glyphs import Points
 from inkdigit.training.pages.marks import Mark
 from inkdigit.training.pages.sources import Sources
 
-HANDS = ["styles"] * 8 + ["mnist"] * 5 + ["font"] * 3 + ["real"] * 5
+HANDS = ["styles"] * 8 + ["mnist"] * 6 + ["font"] * 3 + ["real"] * 4
 HANDS_AND_PRINT = [*HANDS, "print"]
 _OPERATORS = "+-×÷="
 
@@ -88,12 +88,18 @@ class Writer:
         self._joins = care * pick(rng, [0, 0, 0, 0.1, 0.25, 0.6])
         self._joins_zeros = care and rng.random() < 0.25
         self._point_height = pick(rng, [0.46, 0.46, 0.46, 0.4, 0.3, 0.1, -0.05, -0.2])
+        self._tucks_points = care and rng.random() < 0.2
+        self._wander = 0.04 * self._unrest * pick(rng, [1, 1, 1, 1, 2.2])
+        self.writes_capitals = rng.random() < 0.12
         # How far each digit reaches above and below the others, as tails do in older hands.
         self._reach = {"0": -care * pick(rng, [0, 0, 0.05, 0.12, 0.18]) * rng.uniform(0.4, 1.6, 2)}
         if care and not self._hand and rng.random() < 0.3:
             self._reach |= {d: rng.uniform((-0.1, 0), (0.1, 0.6)) for d in "579"}
             self._reach |= {d: rng.uniform((0, 0), (0.3, 0.1)) for d in "68"}
             self._reach |= {d: rng.uniform((-0.1, 0), (0.1, 0.3)) for d in "34"}
+        elif care and rng.random() < 0.3:
+            long = rng.choice(list("1123456777899"), rng.integers(1, 5))
+            self._reach |= {str(d): rng.uniform(-0.12, (0.36, 0.42)) for d in long}
 
     def number(self, text: str) -> Phrase:
         rng = self.rng
@@ -111,8 +117,8 @@ class Writer:
                 points = points * np.float32(rng.uniform(1.1, 1.4))  # a flourish to begin with
             elif character.isdigit() and not raised:
                 size = self._shrinking * float(np.exp(0.075 * self._unrest * rng.standard_normal()))
-                points = points * np.float32(size)
-            drift = 0.7 * drift + 0.04 * sway * self._unrest
+                points = self._written_over(points, character) * np.float32(size)
+            drift = 0.7 * drift + self._wander * sway
             if raised:
                 points = points * np.float32(raised) - np.array([0, 0.6 - raised / 2], np.float32)
             left = edge + self._gap_between(previous, character, shake) if previous else 0.0
@@ -135,7 +141,8 @@ class Writer:
 
     def word(self, text: str) -> Phrase:
         rng = self.rng
-        if self._words and not self.is_printed and len(text) > 3 and text.isascii():
+        is_plain_word = len(text) > 3 and text.isascii() and not text.isupper()
+        if self._words and not self.is_printed and is_plain_word:
             return phrase_of(self._bent(pick(rng, self._words), 0.1), WORD)
         font = self._font
         if not font.characters.issuperset(text):
@@ -146,7 +153,8 @@ class Writer:
         spacing = 1 if self.is_printed else rng.uniform(0.9, 1.15)
         for letter in text:
             points, advance = font.glyph(letter, self._is_traced)
-            if self._is_traced and letter in LETTERS and not self.sources.hand_fonts:
+            is_drawn = not self.sources.hand_fonts or letter.isupper() and self._kind == "styles"
+            if self._is_traced and letter in LETTERS and is_drawn:
                 height = 1 if letter.isupper() or letter in "dfht" else 0.6
                 points = glyphs.from_strokes(write(rng, pick(rng, LETTERS[letter]), 0.7, 0.3), 100)
                 points = glyphs.upright(points) * height + (0, 0.5 - height / 2)
@@ -161,7 +169,9 @@ class Writer:
         # In a hand whose 1 always has a flag, a bare stroke is a slash or a bracket.
         fickleness = 0 if self.is_printed else 0.1 if character == "1" else 0.6
         if not made or self.rng.random() < fickleness / len(made) ** 2:
-            made.append(self._new_shape(character))
+            shape = self._new_shape(character)
+            is_varied = character.isdigit() and not self.is_printed and self.rng.random() < 0.65
+            made.append(glyphs.reproportioned(self.rng, shape) if is_varied else shape)
         points = self._bent(pick(self.rng, made))
         if character in self._reach:
             above, below = self._reach[character]
@@ -169,6 +179,13 @@ class Writer:
             points = points * np.array([size**0.3, size], np.float32)
             points[:, 1] += (below - above) / 2
         return points
+
+    def _written_over(self, points: Points, digit: str) -> Points:
+        """Now and then a digit is traced twice, or covers another, which has to leave doubt."""
+        if self.is_printed or self.rng.random() > 0.008:
+            return points
+        below = self.glyph(pick(self.rng, [digit, digit, str(self.rng.integers(10))]))
+        return np.vstack((points, below + (points.mean(axis=0) - below.mean(axis=0))))
 
     def _new_shape(self, character: str) -> Points:
         rng = self.rng
@@ -190,6 +207,8 @@ class Writer:
                 strokes = write(rng, pick(rng, shapes.HURRIED[character]), 0.9, self._sway)
             else:
                 strokes = write_digit(rng, int(character), self._sway)
+            if rng.random() < 0.65:
+                strokes = [drifted(rng, stroke) for stroke in strokes]
             return glyphs.upright(glyphs.from_strokes(strokes, 100))
         if character == ".":
             return self._dot(self._point_height + rng.normal(0, 0.04))
@@ -201,7 +220,7 @@ class Writer:
             return glyphs.upright(glyphs.from_strokes(write(rng, LETTERS["X"][0]), 100))
         points = glyphs.from_strokes(write(rng, pick(rng, shapes.SIGNS[character]), 0.6, 0.4), 100)
         if character == ",":
-            size, level = rng.uniform((0.7, 0.36), (1.7, 0.7))
+            size, level = rng.uniform((0.6, 0.3), (1.8, 0.7))
             return points * size + np.array([0, level], np.float32)
         if character in _OPERATORS:
             points = points * np.float32(np.exp(rng.normal(0, 0.2)))
@@ -212,6 +231,9 @@ class Writer:
         # A fine pen's mere touch would not show, and a point that nobody sees teaches inventing.
         spread = max(pick(self.rng, [0.006, 0.015, 0.02, 0.03, 0.045]), 0.06 - self.pen / 2)
         path = self.rng.normal(0, spread, (4, 2))
+        if self.rng.random() < 0.08:
+            angles = np.linspace(0, 7, 9)
+            path = np.column_stack((np.cos(angles), np.sin(angles))) * self.rng.uniform(0.04, 0.09)
         return glyphs.from_strokes([path + (0, level)])
 
     def _gap_between(self, first: str, second: str, shake: float) -> float:
@@ -221,6 +243,8 @@ class Writer:
             return max(gap, 0.06) + air + self.pen / 2
         if "," in first + second and not self._airiness and not self.is_printed:
             return gap / 2 - 0.08  # tucked under the digits, with no room of its own
+        if "." in first + second and self._tucks_points:
+            return (max(gap, 0) + self.pen) / 2 - 0.02
         if first in ".,:" or second in ".,:":
             return max(gap, 0.02) + self._airiness * max(0.5 + 0.5 * shake, 0) + self.pen / 2
         if first + second == "00" and self._joins_zeros:

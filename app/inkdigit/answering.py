@@ -140,7 +140,7 @@ def _inside(form: np.ndarray, network: Network, others: Mapping[str, Network]) -
         return channels_first.astype(float).round(3).tolist()
 
     layers = {
-        name: {layer: listed(values) for layer, values in each.inner_layers(form).items()}
+        name: {layer: listed(values) for layer, values in each.run_opened(form)[1].items()}
         for name, each in {network.name: network, **others}.items()
     }
     return Inside(

@@ -23,7 +23,7 @@ def pieces_of(spelt, kinds):
     length = 2 * len(names)
     frames = np.eye(len(CLASSES))[[INDEX[name] for name in names]]
     run = Run(np.array([[0.0, 0], [length, 0]]), 20, numeric=0.5)
-    parts = parting.parts_of(run, Cut(frames, chances.repeat(FRAMES, axis=0), 0, length))
+    parts = parting.parts_of(run, Cut(frames, chances.repeat(FRAMES, axis=0), frames, 0, length))
     return [spelling.best_texts([p])[0] if isinstance(p, Span) else p for p in parts]
 
 

@@ -34,11 +34,13 @@ class Network:
     def run_each(self, images: np.ndarray) -> np.ndarray:
         return np.array([self.run(image) for image in images])
 
-    def inner_layers(self, image: np.ndarray) -> dict[str, np.ndarray]:
+    def run_opened(self, image: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """The probabilities, and the inner layers that were exported with them."""
         with self._lock:
             self._invoke(image)
             names = sorted(self._outputs.keys() - {PROBABILITIES})
-            return {name.partition("_")[2]: self._output(name) for name in names}
+            inner = {name.partition("_")[2]: self._output(name) for name in names}
+            return self._output(PROBABILITIES), inner
 
     def _invoke(self, image: np.ndarray) -> None:
         if image.shape != self._shape:

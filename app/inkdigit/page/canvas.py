@@ -11,7 +11,7 @@ from inkdigit.inputs import strokes
 from inkdigit.inputs.drawing import Drawing
 from inkdigit.inputs.files import Picture, Spend
 from inkdigit.inputs.strokes import Strokes
-from inkdigit.page.geometry import composed
+from inkdigit.page.geometry import composed, inverted, transformed
 
 _WRITING = 36  # pixels of height at which strokes are drawn
 _PEN = 2
@@ -26,6 +26,11 @@ class Canvas(NamedTuple):
     sharper: Callable[[], "Canvas"] | None = None  # where the picture was reduced
     strokes: Strokes | None = None  # that it was drawn from, so it is upright and has no paper
     quarters: int = 0  # by which the picture was turned clockwise
+
+    def strokes_in(self, matrix: np.ndarray) -> Strokes:
+        """Moved on from the picture's coordinates by a 2×3 transform."""
+        whole = composed(inverted(self.to_input), matrix)
+        return [transformed(stroke, whole) for stroke in self.strokes or []]
 
     def turned(self, quarters: int) -> "Canvas":
         grey, to_input = self.grey, self.to_input

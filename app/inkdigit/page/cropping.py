@@ -10,7 +10,7 @@ DIGIT_HEIGHT = 20
 MARGIN = 0.4  # heights beyond each end, where a sign or a point that the finder missed would be
 PAPER = 32  # above zero, so that the reader sees where a crop ends
 SPACING = 8  # columns of zeros between two crops in a strip
-_STEP = 4  # the reader's stride
+STEP = 4  # the reader's stride
 _WIDER_THAN_A_PEN = np.ones((13, 13), np.uint8)
 _ROWS = np.arange(HEIGHT)[:, None] - (HEIGHT - 1) / 2
 _FAINTEST = 12  # grey levels; less than this is not stretched to full contrast
@@ -19,7 +19,7 @@ _FAINTEST = 12  # grey levels; less than this is not stretched to full contrast
 def cut(grey: np.ndarray, run: Run, stretch: float = 1.0) -> np.ndarray:
     """Light on dark. Nothing is erased: the reader has learnt to ignore rules and neighbours."""
     scale = DIGIT_HEIGHT / run.height
-    width = _STEP * round((run.length + 2 * MARGIN * run.height) * scale * stretch / _STEP)
+    width = STEP * round((run.length + 2 * MARGIN * run.height) * scale * stretch / STEP)
     columns = run.at(distances(run, width, np.arange(width) + 0.5))
     reach, (rows_in_all, columns_in_all) = 0.75 * HEIGHT / scale, grey.shape
     (left, top), (right, bottom) = columns.min(axis=0).tolist(), columns.max(axis=0).tolist()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkdigit.page.alphabet import INDEX, KIND, NOTHING, NUMBER
-from inkdigit.page.geometry import Run
+from inkdigit.page.geometry import Run, evenly
 
 
 class Cut(NamedTuple):
@@ -13,11 +13,16 @@ class Cut(NamedTuple):
 
     spelt: np.ndarray
     kinds: np.ndarray
+    shapes: np.ndarray
     first: float
     last: float
 
     def distance(self, frame: float) -> float:
         return self.first + (self.last - self.first) * frame / len(self.spelt)
+
+    def middles(self) -> np.ndarray:
+        """The distance of each frame."""
+        return evenly(self.first, self.last, 2 * len(self.spelt) + 1)[1::2]
 
     def frame(self, distance: float) -> int:
         share = (distance - self.first) / (self.last - self.first)
@@ -47,4 +52,5 @@ class Span(NamedTuple):
         own = slice(cut.frame(self.start), cut.frame(self.end))
         spelt = cut.spelt[own] * shares[own, None]
         spelt[:, INDEX[NOTHING]] += 1 - shares[own]
-        return Cut(spelt, cut.kinds[own], cut.distance(own.start), cut.distance(own.stop))
+        ends = cut.distance(own.start), cut.distance(own.stop)
+        return Cut(spelt, cut.kinds[own], cut.shapes[own], *ends)

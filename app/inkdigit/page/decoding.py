@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from inkdigit.networks.network import Network
@@ -23,10 +24,7 @@ class Answer(NamedTuple):
 
     spelt: np.ndarray
     kinds: np.ndarray
-
-    @classmethod
-    def of(cls, frames: np.ndarray) -> "Answer":
-        return cls(frames[:, : len(CLASSES)], frames[:, len(CLASSES) :])
+    shapes: np.ndarray  # what the ink looks like there, before the reader weighs its neighbours
 
 
 class Sighting(NamedTuple):
@@ -49,10 +47,17 @@ def answers_for(crops: list[np.ndarray], reader: Network) -> list[Answer]:
         strip = np.zeros((cropping.HEIGHT, lefts[-1] + -lefts[-1] % _WIDEST_STRIDE), np.uint8)
         for left, crop in placed:
             strip[:, left : left + crop.shape[1]] = crop
-        frames = reader.run(strip)
+        frames, inner = reader.run_opened(strip)
+        shapes = cv2.resize(inner["shapes"][0], None, fx=1, fy=cropping.STEP / FRAME)
         for left, crop in placed:
-            answers.append(Answer.of(frames[left // FRAME : (left + crop.shape[1]) // FRAME]))
+            own = slice(left // FRAME, (left + crop.shape[1]) // FRAME)
+            answers.append(Answer(*parted(frames[own]), shapes[own]))
     return answers
+
+
+def parted(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The reader's output as the chances of the classes, and those of the kinds."""
+    return frames[:, : len(CLASSES)], frames[:, len(CLASSES) :]
 
 
 def sightings(frames: np.ndarray) -> list[Sighting]:

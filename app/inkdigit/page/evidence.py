@@ -19,6 +19,9 @@ class Evidence(NamedTuple):
     base: float
     likelihood: float  # the log odds of the text, over all cuts
     least_likelihood: float  # and in the cut that likes it least
+    first_likelihood: float
+    is_drawn: float  # strokes have no paper to mislead, and a second opinion
+    likelihood_if_drawn: float
     page_likelihood: float  # of the page's other numbers: an unfamiliar hand misleads more
     numeric: float  # the reader's log odds that it is a number at all
     found: float  # the finder's log odds that it is writing
@@ -41,7 +44,7 @@ class Evidence(NamedTuple):
 
 
 def gather(
-    lines: list[list[Item]], grids: list[Grid], leftovers: np.ndarray
+    lines: list[list[Item]], grids: list[Grid], leftovers: np.ndarray, is_drawn: bool
 ) -> dict[Piece, Evidence]:
     """For each number. `leftovers` are the boxes of ink that no writing accounts for."""
     items = [item for line in lines for item in line]
@@ -61,6 +64,9 @@ def gather(
             base=1,
             likelihood=_odds(mean),
             least_likelihood=_odds(min(piece.chances)),
+            first_likelihood=_odds(min(piece.first_chance, 0.995)),
+            is_drawn=is_drawn,
+            likelihood_if_drawn=is_drawn * _odds(mean),
             page_likelihood=(total - mean + 3 * _USUAL_CHANCE) / (len(numbers) + 2) - _USUAL_CHANCE,
             numeric=_odds(piece.numeric),
             found=_odds(piece.run.score),

@@ -32,16 +32,22 @@ class Survey(NamedTuple):
 
 def survey(grey: np.ndarray, finder: Network) -> Survey:
     scale = max(math.sqrt(_SURVEYED_PIXELS / grey.size), _SURVEYED_SIDE / min(grey.shape))
-    scales = [min(scale, 1)]
-    while min(grey.shape) * scales[-1] > 1.2 * _TALLEST:
-        scales.append(scales[-1] / _STEP)
-    found = _agreed([looks.at(grey, finder, each) for each in scales])
+    taken = [looks.at(grey, finder, min(scale, 1))]
+    while _may_hold_larger(taken[-1], min(grey.shape) * taken[-1].scale):
+        taken.append(looks.at(grey, finder, min(scale, 1) / _STEP ** len(taken)))
+    found = _agreed(taken)
     # Writing may be too small to have been seen, and a column of it can pass for one tall run.
     is_vague = found.axis[0] < 0.6 or max((run.score for run in found.runs), default=0) < _SURE
     if scale < 1 and found.height * scale < 8 or scale < 0.45 and is_vague:
         closer = _agreed([looks.at(grey, finder, min(2.2 * scale, 1))])
         found = closer if closer.amount > 3 * found.amount else _agreed(closer.looks + found.looks)
     return found
+
+
+def _may_hold_larger(look: Look, side: float) -> bool:
+    """Whether there is room for writing too large for this look. A field's own leaves none."""
+    clear = [run.height for run in look.runs if run.score > _SURE and run.height < _TALLEST / 1.3]
+    return side > max(1.2 * _TALLEST, 2.5 * max(clear, default=0))
 
 
 def upright(grey: np.ndarray, finder: Network, surveyed: Survey, turn: float) -> Look:

@@ -69,7 +69,7 @@ def as_pieces(
         # A straight 1 by itself passes for a rule, but among strokes there are no rules.
         is_in_scale = 0.7 < piece.run.height / height < 1.8 if look.runs else bool(canvas.strokes)
         if is_in_scale and right - left < bottom - top:
-            read = transcribing.read(canvas.grey, look._replace(runs=[piece.run]), reader)
+            read = transcribing.read(canvas, look._replace(runs=[piece.run]), reader)
             if len(read) == 1 and read[0].text and min(read[0].chances) > _SURE:
                 piece = read[0]
         found.append(piece)

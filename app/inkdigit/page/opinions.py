@@ -15,7 +15,6 @@ from inkdigit.page.leftovers import BEYOND
 from inkdigit.page.pieces import Letter, Piece
 
 _FALLIBLE = 0.004  # no opinion counts as surer than this allows
-_SURE = 0.9
 _CLEAR = 0.8
 _MOST_STROKES = 4  # of two digits that the reader saw as one
 # The signs that digits are taken for, and how often the digit network takes each for a 1.
@@ -40,10 +39,7 @@ def weigh(pieces: list[Piece], strokes: Strokes, classifier: Network) -> None:
 def _revise(piece: Piece, owned: list[Strokes], classifier: Network) -> None:
     letters, factor, refused = [], 1.0, 0
     for letter, own in zip(piece.letters, owned, strict=True):
-        # A point without a stroke is invented, unless it stands for raised cents.
-        if not own and letter.name in ".," and letter.chance < _SURE:
-            factor *= 1 - letter.chance
-        elif not own or letter.name not in (*DIGITS, *_LIKE_A_ONE):
+        if not own or letter.name not in (*DIGITS, *_LIKE_A_ONE):
             letters.append(letter)
         elif pair := _two_digits(letter, own, classifier):
             letters += pair

@@ -29,6 +29,7 @@ class Piece:
     is_amended: bool = False  # something in it is struck out
     is_flawed: bool = False  # something in it cannot be read, or a table cut it or joined it
     beside_word: bool = False
+    first_chance: float = 1.0  # of the text in its first cut, before lookalikes were asked
     is_like_column: bool | None = None  # where the column has a usual form
     confidence: float = 0.0
 

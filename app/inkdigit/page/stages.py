@@ -23,7 +23,7 @@ from inkdigit.page.canvas import Canvas
 from inkdigit.page.evidence import Evidence, gather
 from inkdigit.page.finding import Survey
 from inkdigit.page.flattening import Flat, Rules
-from inkdigit.page.geometry import composed, inverted, transformed
+from inkdigit.page.geometry import composed, inverted
 from inkdigit.page.grids import Grid
 from inkdigit.page.looks import Look
 from inkdigit.page.pieces import Piece
@@ -64,10 +64,9 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
         return Stages(canvas, look, flattening.NONE, [], [], {})
 
     if canvas.strokes:
-        to_look = composed(inverted(canvas.to_input), look.matrix)
-        opinions.weigh(found, [transformed(each, to_look) for each in canvas.strokes], classifier)
+        opinions.weigh(found, canvas.strokes_in(look.matrix), classifier)
     flat, lines, tables = _assembled(found, look)
-    evidence = gather(lines, tables, unexplained)
+    evidence = gather(lines, tables, unexplained, bool(canvas.strokes))
     for piece, each in evidence.items():
         piece.confidence = trust.confidence(piece, each, reader.record.get("trust", trust.UNFITTED))
     return Stages(canvas, look, flat, lines, tables, evidence)
@@ -77,7 +76,7 @@ def _found(
     canvas: Canvas, surveyed: Survey, finder: Network, reader: Network
 ) -> tuple[Look, list[Piece]]:
     look = finding.upright(canvas.grey, finder, surveyed, turning.tilt_of(surveyed))
-    return look, transcribing.read(canvas.grey, look, reader)
+    return look, transcribing.read(canvas, look, reader)
 
 
 def _assembled(found: list[Piece], look: Look) -> tuple[Flat, list[list[Item]], list[Grid]]:

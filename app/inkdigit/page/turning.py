@@ -55,7 +55,7 @@ def _legibility(grey: np.ndarray, look: Look, reader: Network) -> list[float]:
     short = [run.part(0, min(run.length, 8 * run.height)) for run in level[:_COMPARED]]
     crops = [cropping.cut(grey, run.moved(inverted(look.matrix))) for run in short]
     merits = []
-    for spelt, kinds in decoding.answers_for(crops + [crop[::-1, ::-1] for crop in crops], reader):
+    for spelt, kinds, _ in decoding.answers_for([*crops, *map(np.flip, crops)], reader):
         seen = decoding.sightings(spelt * kinds[:, [KIND[NUMBER]]])
         digits = sum(each.chance**3 for each in seen if each.name.isdigit())
         clear = digits + kinds[:, KIND[WORD]].sum() / _FRAMES_OF_A_LETTER

@@ -1,6 +1,6 @@
 """The networks. Each takes images in 0–1 and ends in a layer named "logits" and its softmax.
 
-Layers named "view…" are exported too, for the page's "look inside".
+Layers named "view…" are exported too, for the page's "look inside" and for `page.likeness`.
 """
 
 from collections.abc import Callable
@@ -18,9 +18,12 @@ from inkdigit.training.blog import MEAN
 IMAGE = (28, 28, 1)
 
 
-def classifier(shape: tuple[int | None, ...], *body: keras.Layer, classes: int = 10) -> keras.Model:
-    head = [layers.Dense(classes, name="logits", dtype="float32"), layers.Softmax(dtype="float32")]
-    return keras.Sequential([keras.Input(shape), *body, *head])
+def classifier(shape: tuple[int | None, ...], *body: keras.Layer) -> keras.Model:
+    return keras.Sequential([keras.Input(shape), *body, *_head(10)])
+
+
+def _head(classes: int) -> list[keras.Layer]:
+    return [layers.Dense(classes, name="logits"), layers.Softmax()]
 
 
 def feedforward(shape: tuple[int, ...] = IMAGE) -> keras.Model:
@@ -87,18 +90,23 @@ def convolution(
 
 def deepcnn() -> keras.Model:
     """Strides early, as large feature maps cost most and add least. Class 10 is "no digit"."""
-    return classifier(
-        IMAGE,
+    image = keras.Input(IMAGE)
+    maps = _chain(
+        image,
         *convolution(32, 5, 2),  # 14×14
         *convolution(32, view="view1_early_maps"),
         *convolution(64, 3, 2),  # 7×7
         *convolution(64, view="view2_middle_maps"),
+    )
+    chances = _chain(
+        maps + _chain(maps, _plain(112), _residual(64, 3)),
         *convolution(96, 3, 2, "valid"),  # 3×3
         *convolution(128, 3, 1, "valid", "view3_features"),  # 1×1
         layers.Flatten(),
         layers.Dropout(0.15),
-        classes=11,
+        *_head(11),
     )
+    return keras.Model(image, chances)
 
 
 def _plain(
@@ -122,7 +130,7 @@ def _residual(channels: int, size: int | tuple[int, int]) -> keras.Layer:
 def linereader() -> keras.Model:
     """For every second column of a strip of crops, the chances of the classes and of the kinds."""
     strip = keras.Input((cropping.HEIGHT, None, 1))
-    columns = _chain(
+    maps = _chain(
         strip,
         layers.Rescaling(3, -0.5),
         _plain(32, 6, 2),  # 16 × w/2
@@ -130,10 +138,12 @@ def linereader() -> keras.Model:
         _plain(64),
         _plain(96, 3, (2, 1)),  # 4 × w/4
         _plain(96),
-        _plain(192, (4, 1), 1, "valid"),  # 1 × w/4
     )
+    maps = maps + _chain(maps, _plain(96), _residual(96, 1))
+    columns = _plain(192, (4, 1), 1, "valid")(maps)  # 1 × w/4
+    columns = layers.Identity(name="view1_shapes")(columns)
     for depth in range(4):  # neighbours tell a 0 from the O in a word, and a gap from spacing
-        columns = columns + _chain(columns, _plain(96, (1, 5)), _residual(192, 1))
+        columns = columns + _chain(columns, _plain(160, (1, 5)), _residual(192, 1))
         if depth == 1:  # a wider view shows the whole word, and how this hand makes a 1
             wide = _plain(128, (1, 4), (1, 4))(columns)  # 1 × w/16
             wide = _chain(wide, _plain(128, (1, 5)), _plain(128, (1, 5)))
@@ -144,7 +154,7 @@ def linereader() -> keras.Model:
         columns,
         layers.ReLU(),
         _residual(2 * outputs, (1, 3)),
-        layers.Reshape((-1, outputs), name="logits", dtype="float32"),
+        layers.Reshape((-1, outputs), name="logits"),
     )
     chances = [keras.ops.softmax(part) for part in keras.ops.split(logits, [classes], axis=-1)]
     return keras.Model(strip, keras.ops.concatenate(chances, axis=-1))
@@ -165,8 +175,8 @@ def inkfinder() -> keras.Model:
     sixteenth = _plain(96)(sixteenth + enlarged(widest, 96))
     eighth = _plain(64)(eighth + enlarged(sixteenth, 64))
     quarter = _plain(32)(quarter + enlarged(eighth, 32))
-    logits = layers.Identity(name="logits", dtype="float32")(enlarged(quarter, len(Map)))
-    return keras.Model(page, layers.Activation("sigmoid", dtype="float32")(logits))
+    logits = layers.Identity(name="logits")(enlarged(quarter, len(Map)))
+    return keras.Model(page, layers.Activation("sigmoid")(logits))
 
 
 def _chain(tensor: keras.KerasTensor, *steps: keras.Layer) -> keras.KerasTensor:

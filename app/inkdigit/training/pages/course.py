@@ -67,7 +67,7 @@ def samples_of(name: str, held_out: Sources, count: int) -> Labelled:
 
 def _characters_right(outputs: np.ndarray, labels: np.ndarray) -> float:
     wanted = ("".join(CLASSES[index] for index in row if index) for row in labels[:, strips.TEXT])
-    read = (decoding.text_of_numbers(*decoding.Answer.of(frames)) for frames in outputs)
+    read = (decoding.text_of_numbers(*decoding.parted(frames)) for frames in outputs)
     return float(
         np.mean([SequenceMatcher(None, *pair).ratio() for pair in zip(wanted, read, strict=True)])
     )

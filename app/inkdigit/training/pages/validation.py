@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from inkdigit.evaluation.matching import plain
 from inkdigit.inputs.drawing import Drawing
 from inkdigit.inputs.files import Picture
 from inkdigit.networks.catalogue import default_network
@@ -18,13 +19,15 @@ from inkdigit.page.geometry import Run, transformed
 from inkdigit.page.pieces import Piece
 from inkdigit.page.results import DEFAULT_THRESHOLD
 from inkdigit.training.handwriting.hand import pick
-from inkdigit.training.pages import layouts, sources
-from inkdigit.training.pages.camera import photograph
+from inkdigit.training.pages import layouts, sources, texts
+from inkdigit.training.pages.camera import Scene, photograph
 from inkdigit.training.pages.marks import Mark, text_of
 from inkdigit.training.pages.sources import Sources, Specimen
+from inkdigit.training.pages.writer import Writer
 from inkdigit.training.pool import VALIDATION_SEED
 
 _PAGES = 260
+_LIFT = 0.07  # heights
 _LAYOUTS = [
     *[layouts.table] * 3, *[layouts.notes] * 2, *[layouts.prose] * 2, layouts.form,
     *[layouts.field] * 12, layouts.sketch, layouts.worksheet,
@@ -47,11 +50,23 @@ class Outcome(NamedTuple):
 def generated(rng: Generator, of: Sources, count: int) -> list[Known]:
     sheets = (pick(rng, _LAYOUTS)(rng, of) for _ in range(count))
     scenes = (photograph(each, rng.uniform(16, 36), rng.normal(0, 0.03)) for each in sheets)
-    return [
-        Known(Picture(scene.grey), list(numbers_in(scene.runs)), scene.runs[0][0].height)
-        for scene in scenes
-        if scene.runs
-    ]
+    return [of_scene(scene) for scene in scenes if scene.runs]
+
+
+def of_scene(scene: Scene) -> Known:
+    reach = max((run.height for run, _ in scene.runs), default=0)
+    return Known(Picture(scene.grey), list(numbers_in(scene.runs)), reach)
+
+
+def drawn(rng: Generator, of: Sources, count: int) -> list[Known]:
+    """Numbers as strokes. A skeleton's points keep the pen's order, so a jump is a lifted pen."""
+    found = []
+    for _ in range(count):
+        points, marks, _ = Writer(rng, of, "styles").number(pick(rng, texts.ANYWHERE)(rng))
+        lifts = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > _LIFT) + 1
+        text = "".join(mark.name for mark in marks if mark.name not in (CURRENCY, STRUCK_OUT))
+        found.append(Known(np.split(100.0 * points.astype(float), lifts), [(text, None)]))
+    return found
 
 
 @cache
@@ -91,15 +106,17 @@ def outcomes(pages: list[Known], networks: Mapping[str, Network]) -> list[Outcom
     found = []
     for page in pages:
         made = stages.run(canvas.of(page.drawing), networks, default_network(networks))
-        missing, plain = list(page.numbers), _plain if page.is_complete else _unmarked
+        missing, form = list(page.numbers), plain if page.is_complete else _unmarked
         for piece, evidence in made.evidence.items():
             middle = transformed(piece.run.middle.mean(axis=0), made.to_input)
+            reach = max(page.reach, piece.run.length / 3 / made.look.scale)
             near = [
                 index
                 for index, (_, place) in enumerate(missing)
-                if place is None or np.hypot(*(middle - place)) < page.reach
+                if place is None or np.hypot(*(middle - place)) < reach
             ]
-            same = [index for index in near if plain(missing[index][0]) == plain(piece.text)]
+            text = form(piece.text.lower())  # the generator writes an X as ×
+            same = [index for index in near if form(missing[index][0]) == text]
             if near or page.is_complete:
                 found.append(Outcome(piece, evidence, bool(same)))
             if same:
@@ -118,9 +135,5 @@ def scores(pages: list[Known], networks: Mapping[str, Network]) -> dict[str, flo
     }
 
 
-def _plain(text: str) -> str:
-    return text.replace(",", ".").replace("X", "×").rstrip(".")
-
-
 def _unmarked(text: str) -> str:
-    return _plain(text).replace(".", "")
+    return plain(text).replace(".", "")

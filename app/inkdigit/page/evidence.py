@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkdigit.page import grammar
+from inkdigit.page import arithmetic, grammar
 from inkdigit.page.blocks import Item
 from inkdigit.page.geometry import bounds_of
 from inkdigit.page.grids import Grid
@@ -39,6 +39,7 @@ class Evidence(NamedTuple):
     beside_leftover: float
     is_amended: float
     is_malformed: float
+    adds_up: float
     is_like_column: float
     is_unlike_column: float
 
@@ -84,6 +85,7 @@ def gather(
             beside_leftover=beside_leftover,
             is_amended=piece.is_amended,
             is_malformed=not grammar.is_well_formed(text),
+            adds_up=arithmetic.adds_up(text),
             is_like_column=piece.is_like_column is True,
             is_unlike_column=piece.is_like_column is False,
         )

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from numpy.random import Generator
 
+from inkdigit.page.arithmetic import value_of
 from inkdigit.training.handwriting.hand import pick
 
 Kind = Callable[[Generator], str]
@@ -101,12 +102,21 @@ def arithmetic(rng: Generator) -> str:
     if rng.random() < 0.08:
         factors = (f"({pick(rng, [term, term, chain])(0)})" for _ in range(rng.integers(1, 4)))
         return pick(rng, ["", "", whole(rng, 1, 2)]) + "".join(factors)
-    result = pick(rng, ["", "=", *["=" + pick(rng, ["", "", "", "-"]) + term(0)] * 5])
     left = chain(2)[:22]
-    text = f"{term(0)}={left}" if rng.random() < 0.1 else left + result
+    result = answer(rng, left, pick(rng, ["", "", "", "-"]) + term(0))
+    text = pick(rng, [f"{result}={left}", left, f"{left}=", *[f"{left}={result}"] * 6])
     # The finder may break a widely spaced sum at any of its signs.
     rests = [text[index:] for index, sign in enumerate(text[:-1]) if sign in "=+×÷"]
     return rests[-pick(rng, [0, 1, 1])] if rests and rng.random() < 0.18 else text
+
+
+def answer(rng: Generator, question: str, guess: str) -> str:
+    """Right more often than not, as on paper. A slip is mostly by a little."""
+    value, chance = value_of(question), rng.random()
+    if value is None or chance < 0.25:
+        return guess
+    value += pick(rng, [-10, -2, -1, 1, 2, 10]) if chance < 0.4 else 0
+    return str(value) if value.denominator == 1 else f"{float(value):.2f}"
 
 
 def amended(rng: Generator) -> str:

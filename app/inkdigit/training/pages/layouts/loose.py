@@ -70,10 +70,12 @@ def worksheet(rng: Generator, sources: Sources) -> Sheet:
     sheet, size = Sheet(rng, 0, rng.uniform(3, 9)), rng.uniform(1, 1.45)
     air, style = rng.uniform(0.1, 0.6), LineStyle(0.05, 1)
     for y in np.arange(1.4, sheet.height - 1, rng.uniform(2.2, 3.5)):
-        sum_ = printer.number(texts.whole(rng, 1, 2))
-        for text in (pick(rng, list("+-×÷")), texts.whole(rng, 1, 2), "="):
+        question = texts.whole(rng, 1, 2), pick(rng, list("+-×÷")), texts.whole(rng, 1, 2)
+        sum_ = printer.number(question[0])
+        for text in (*question[1:], "="):
             sum_ = sum_.then(air, printer.number(text))
-        answer = pupil.number(texts.whole(rng, 1, 3)).scaled(size, size)
+        written = texts.answer(rng, "".join(question), texts.whole(rng, 1, 3))
+        answer = pupil.number(written).scaled(size, size)
         answer = answer.lowered(rng.normal(-0.08, 0.12))
         whole = sum_.then(rng.uniform(0.3, 1.2), answer)
         x = 0.8 + whole.width - answer.width

@@ -85,6 +85,7 @@ class Writer:
         self._sway = rng.uniform(0.4, 0.9)
         self._writes_sticks = rng.random() < 0.25
         self._haste = pick(rng, [0.05, 0.2, 0.5])
+        self._oddity = care * pick(rng, [0, 0.15, 0.35, 0.7])  # the share of misshapen digits
         self._joins = care * pick(rng, [0, 0, 0, 0.1, 0.25, 0.6])
         self._joins_zeros = care and rng.random() < 0.25
         self._point_height = pick(rng, [0.46, 0.46, 0.46, 0.4, 0.3, 0.1, -0.05, -0.2])
@@ -170,7 +171,7 @@ class Writer:
         fickleness = 0 if self.is_printed else 0.1 if character == "1" else 0.6
         if not made or self.rng.random() < fickleness / len(made) ** 2:
             shape = self._new_shape(character)
-            is_varied = character.isdigit() and not self.is_printed and self.rng.random() < 0.65
+            is_varied = character.isdigit() and self.rng.random() < self._oddity
             made.append(glyphs.reproportioned(self.rng, shape) if is_varied else shape)
         points = self._bent(pick(self.rng, made))
         if character in self._reach:
@@ -207,7 +208,7 @@ class Writer:
                 strokes = write(rng, pick(rng, shapes.HURRIED[character]), 0.9, self._sway)
             else:
                 strokes = write_digit(rng, int(character), self._sway)
-            if rng.random() < 0.65:
+            if rng.random() < self._oddity:
                 strokes = [drifted(rng, stroke) for stroke in strokes]
             return glyphs.upright(glyphs.from_strokes(strokes, 100))
         if character == ".":

@@ -85,7 +85,8 @@ class Writer:
         self._sway = rng.uniform(0.4, 0.9)
         self._writes_sticks = rng.random() < 0.25
         self._haste = pick(rng, [0.05, 0.2, 0.5])
-        self._oddity = care * pick(rng, [0, 0.15, 0.35, 0.7])  # the share of misshapen digits
+        # The share of misshapen digits. Some no longer look like their label, so none is judged.
+        self._oddity = care * (sources.part == "training") * pick(rng, [0, 0.15, 0.35, 0.7])
         self._joins = care * pick(rng, [0, 0, 0, 0.1, 0.25, 0.6])
         self._joins_zeros = care and rng.random() < 0.25
         self._point_height = pick(rng, [0.46, 0.46, 0.46, 0.4, 0.3, 0.1, -0.05, -0.2])
@@ -123,6 +124,8 @@ class Writer:
             if raised:
                 points = points * np.float32(raised) - np.array([0, 0.6 - raised / 2], np.float32)
             left = edge + self._gap_between(previous, character, shake) if previous else 0.0
+            if previous == "." and len(marks) == 1 and rng.random() < 0.4:
+                left += rng.uniform(0.1, 0.8)  # a leading point that stands apart
             left = max(left, marks[-1].left + 0.12) if marks else left
             start, end = float(points[:, 0].min()), float(points[:, 0].max())
             start = 0.0 if self._kind == "segments" else start

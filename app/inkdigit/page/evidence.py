@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     beside_word: float
     beside_leftover: float
     is_amended: float
+    is_flawed: float
     is_malformed: float
     adds_up: float
     is_like_column: float
@@ -84,6 +85,7 @@ def gather(
             beside_word=piece.beside_word,
             beside_leftover=beside_leftover,
             is_amended=piece.is_amended,
+            is_flawed=piece.is_flawed,
             is_malformed=not grammar.is_well_formed(text),
             adds_up=arithmetic.adds_up(text),
             is_like_column=piece.is_like_column is True,

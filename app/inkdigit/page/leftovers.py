@@ -19,7 +19,7 @@ _LEAST_AREA = 0.05  # square heights, about half of a 1
 
 
 def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) -> np.ndarray:
-    """The left, top, right and bottom of each patch of it that is more than a speck."""
+    """The left, top, right and bottom of each patch of it but for specks on paper."""
     ink = (look.maps[..., Map.INK] > _INK).view(np.uint8)
     if canvas.strokes:  # every stroke was meant, whatever the finder makes of it
         thick = cv2.dilate(255 - canvas.grey, np.ones((int(CELL / look.scale) + 1,) * 2))
@@ -34,7 +34,7 @@ def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) ->
     areas = np.bincount(labels[ink > 0], minlength=count) * CELL**2
     corners, sides = stats[:, :2] + reach // 2, stats[:, 2:4] - 2 * (reach // 2)
     is_large = (areas > _LEAST_AREA * height**2) & (CELL * sides.max(axis=1) > 0.55 * height)
-    is_large |= bool(canvas.strokes) and not explained
+    is_large |= bool(canvas.strokes)
     return CELL * np.hstack((corners, corners + sides))[is_large & (areas > 0)].astype(float)
 
 

@@ -7,7 +7,7 @@ each by itself. On pictures its opinion was measured to add nothing.
 import numpy as np
 
 from inkdigit.digit import from_strokes
-from inkdigit.digit.digits import NOT_A_DIGIT
+from inkdigit.digit.digits import NOT_A_DIGIT, is_refused
 from inkdigit.inputs.strokes import Strokes
 from inkdigit.networks.network import Network
 from inkdigit.page.alphabet import DIGITS, INDEX
@@ -16,6 +16,7 @@ from inkdigit.page.pieces import Letter, Piece
 
 _FALLIBLE = 0.004  # no opinion counts as surer than this allows
 _CLEAR = 0.8
+_SURELY_ONE = 0.98
 _MOST_STROKES = 4  # of two digits that the reader saw as one
 # The signs that digits are taken for, and how often the digit network takes each for a 1.
 _LIKE_A_ONE = {"+": 0, "/": 0.6, "(": 0.3, ")": 0.3}
@@ -41,14 +42,16 @@ def _revise(piece: Piece, owned: list[Strokes], classifier: Network) -> None:
     for letter, own in zip(piece.letters, owned, strict=True):
         if not own or letter.name not in (*DIGITS, *_LIKE_A_ONE):
             letters.append(letter)
-        elif pair := _two_digits(letter, own, classifier):
+            continue
+        outputs = _outputs(own, classifier)
+        if pair := _two_digits(letter, own, outputs, classifier):
             letters += pair
             piece.is_flawed = True
         else:
-            revised, change = _agreed(letter, outputs := _outputs(own, classifier))
+            revised, change = _agreed(letter, outputs)
             letters.append(revised)
             factor *= change
-            refused += outputs[NOT_A_DIGIT:].sum() > 0.5
+            refused += is_refused(outputs)
     # Joined digits are refused too, but those the reader can read.
     legibility = min(*piece.chances, piece.numeric)
     is_a_drawing = refused == len(letters) and legibility < 1 - _FALLIBLE
@@ -64,14 +67,17 @@ def _outputs(own: Strokes, classifier: Network) -> np.ndarray:
     return np.full(NOT_A_DIGIT, 0.1) if form is None else classifier.run(form)
 
 
-def _two_digits(letter: Letter, own: Strokes, classifier: Network) -> list[Letter]:
-    """Where the strokes, from left to right, make two clear digits."""
-    for cut in range(1, len(own) if len(own) <= _MOST_STROKES and letter.name in DIGITS else 0):
+def _two_digits(
+    letter: Letter, own: Strokes, outputs: np.ndarray, classifier: Network
+) -> list[Letter]:
+    """Where strokes that are not one digit make two clear ones, from left to right."""
+    if letter.name not in DIGITS or outputs[int(letter.name)] > _SURELY_ONE:
+        return []
+    for cut in range(1, len(own) if len(own) <= _MOST_STROKES else 0):
         parts = own[:cut], own[cut:]
         heights = [np.ptp(np.concatenate(part)[:, 1]) for part in parts]
         pair = [_outputs(part, classifier)[:NOT_A_DIGIT] for part in parts]
-        is_clear = min(each.max() for each in pair) > _CLEAR
-        if is_clear and min(heights) > 0.75 * max(heights) and not _is_one_digit(own, classifier):
+        if min(each.max() for each in pair) > _CLEAR and min(heights) > 0.75 * max(heights):
             return [
                 Letter(
                     str(each.argmax()), letter.distance + side, float(each.max()), letter.options
@@ -79,10 +85,6 @@ def _two_digits(letter: Letter, own: Strokes, classifier: Network) -> list[Lette
                 for each, side in zip(pair, (-1, 1), strict=True)
             ]
     return []
-
-
-def _is_one_digit(own: Strokes, classifier: Network) -> bool:
-    return bool(_outputs(own, classifier)[:NOT_A_DIGIT].max() > 1 - _FALLIBLE)
 
 
 def _agreed(letter: Letter, outputs: np.ndarray) -> tuple[Letter, float]:

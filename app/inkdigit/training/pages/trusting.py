@@ -29,7 +29,7 @@ def pages_of(held_out: Sources) -> list[Known]:
     rng = np.random.default_rng(_SEED)
     pages = validation.generated(rng, held_out, _PAGES)
     pages += validation.generated(rng, sources.built_in("validation"), _PAGES // 3)
-    pages += validation.drawn(rng, held_out, _PAGES // 2)
+    pages += validation.drawn(rng, held_out, _PAGES)
     return pages + [validation.of_specimen(s) for each in held_out.specimens.values() for s in each]
 
 

@@ -308,3 +308,12 @@ def test_any_picture_is_read_and_noise_is_never_ok(networks, rows, columns, seed
     found = read(networks, noise.astype(np.uint8))
     assert (found.pages[0].width, found.pages[0].height) == (columns, rows)
     assert found.status != "ok"
+
+
+@pytest.mark.parametrize("gap", [50, 60, 70])
+@pytest.mark.parametrize("digits", ["407", "8"])
+def test_a_leading_point_that_stands_apart_is_kept(networks, digits, gap):
+    strokes = [np.array([[-gap, 44.0], [4 - gap, 48]]), *pages.penned(digits)]
+    page = np.full((200, 400), 255, np.uint8)
+    cv2.polylines(page, [np.int32(each / 2 + 100) for each in strokes], False, 30, 3, cv2.LINE_AA)
+    assert [read(networks, each).text for each in (strokes, page)] == [f".{digits}"] * 2

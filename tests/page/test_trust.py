@@ -96,3 +96,15 @@ def test_a_tap_is_no_digit(networks):
 def test_a_list_loses_nothing(networks):
     lines = "7 1 12 305 1 48 11 9 260".split()
     assert read(networks, pages.page_of(lines)).text.split() == lines
+
+
+def test_a_stray_stroke_is_reported_and_leaves_doubt(networks):
+    found = read(networks, [np.array([[700, 300.0], [706, 304]]), *pages.penned("2058")])
+    assert (found.text, found.status) == ("2058", "uncertain")
+    assert [each.kind for each in found.unread] == ["unknown"]
+
+
+@pytest.mark.parametrize(("text", "adds_up"), [("7+5=12", True), ("7+6=12", False)])
+def test_a_true_equation_is_evidence_and_a_false_one_is_not_mended(networks, text, adds_up):
+    judged = stages.run(canvas.of(pages.penned(text)), networks, networks["deepcnn"]).evidence
+    assert [(piece.text, each.adds_up) for piece, each in judged.items()] == [(text, adds_up)]

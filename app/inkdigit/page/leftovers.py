@@ -18,13 +18,19 @@ _SURE = 0.9
 _LEAST_AREA = 0.05  # square heights, about half of a 1
 
 
+def ink_in(canvas: Canvas, look: Look) -> np.ndarray:
+    """A mask on the maps. Every stroke was meant, whatever the finder makes of it."""
+    if not canvas.strokes:
+        return (look.maps[..., Map.INK] > _INK).view(np.uint8)
+    thick = cv2.dilate(255 - canvas.grey, np.ones((int(CELL / look.scale) + 1,) * 2))
+    return cv2.warpAffine(
+        thick, look.matrix / CELL, look.maps.shape[1::-1], flags=cv2.INTER_NEAREST
+    )
+
+
 def boxes_in(canvas: Canvas, look: Look, explained: list[Run], height: float) -> np.ndarray:
     """The left, top, right and bottom of each patch of it but for specks on paper."""
-    ink = (look.maps[..., Map.INK] > _INK).view(np.uint8)
-    if canvas.strokes:  # every stroke was meant, whatever the finder makes of it
-        thick = cv2.dilate(255 - canvas.grey, np.ones((int(CELL / look.scale) + 1,) * 2))
-        ink = cv2.warpAffine(thick, look.matrix / CELL, ink.shape[::-1], flags=cv2.INTER_NEAREST)
-    ink = _beyond(ink, explained)
+    ink = _beyond(ink_in(canvas, look), explained)
     if not cv2.countNonZero(ink):
         return np.empty((0, 4))
     reach = 2 * int(0.2 * height / CELL) + 1

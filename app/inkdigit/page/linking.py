@@ -1,4 +1,4 @@
-"""Joins runs that follow each other closely with no rule between them."""
+"""Joins runs to what lies close beside them with no rule between: other runs, and dots."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,6 +12,8 @@ from inkdigit.page.maps import CELL, Map
 # In heights. Across a smaller gap it is the reader who decides whether a number ends.
 _NEAR = 1.3
 _NEAR_IN_A_SUM = 3.5
+_NEAR_A_DOT = 0.9
+_DOT = 0.4
 
 
 def linked(
@@ -46,6 +48,23 @@ def linked(
             taken.add(last)
         chains.append(chain[0] if len(chain) == 1 else _as_one(chain))
     return chains
+
+
+def with_leading_dots(runs: list[Run], maps: np.ndarray, ink: np.ndarray) -> list[Run]:
+    """A crop could miss a leading point. Whether a dot is one is for the reader to say."""
+    stats, middles = cv2.connectedComponentsWithStats(ink)[2:]
+    sizes, middles = CELL * stats[1:, 2:4].max(axis=1), CELL * (middles[1:] + 0.5)
+
+    def reaching(run: Run) -> Run:
+        dots = middles[sizes < _DOT * run.height]
+        before, below = np.array([-run.along, run.down]) @ (dots - run.middle[0]).T / run.height
+        near = np.flatnonzero((before > 0) & (before < _NEAR_A_DOT) & (np.abs(below - 0.45) < 0.25))
+        # Several are a dotted line.
+        if len(near) != 1 or _is_ruled(maps, run.at(-before[near] * run.height)[0], run.middle[0]):
+            return run
+        return run.part(-before[near[0]] * run.height, run.length)
+
+    return [reaching(run) for run in runs]
 
 
 def _is_ruled(maps: np.ndarray, end: np.ndarray, start: np.ndarray) -> bool:

@@ -13,6 +13,7 @@ from inkdigit.page import (
     flattening,
     grids,
     leftovers,
+    linking,
     opinions,
     transcribing,
     trust,
@@ -76,6 +77,8 @@ def _found(
     canvas: Canvas, surveyed: Survey, finder: Network, reader: Network
 ) -> tuple[Look, list[Piece]]:
     look = finding.upright(canvas.grey, finder, surveyed, turning.tilt_of(surveyed))
+    runs = linking.with_leading_dots(look.runs, look.maps, leftovers.ink_in(canvas, look))
+    look = look._replace(runs=runs)
     return look, transcribing.read(canvas, look, reader)
 
 

@@ -42,9 +42,8 @@ def test_parameter_counts():
 
 
 def test_bpcnn_layer_shapes(request):
-    layers = request.getfixturevalue("networks")["bpcnn"].run_opened(np.zeros((28, 28), np.uint8))[
-        1
-    ]
+    bpcnn = request.getfixturevalue("networks")["bpcnn"]
+    _, layers = bpcnn.run_opened(np.zeros((28, 28), np.uint8))
     assert [values.shape for values in layers.values()] == [
         (28, 10, 1),
         (13, 8, 9),

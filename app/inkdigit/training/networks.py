@@ -18,12 +18,9 @@ from inkdigit.training.blog import MEAN
 IMAGE = (28, 28, 1)
 
 
-def classifier(shape: tuple[int | None, ...], *body: keras.Layer) -> keras.Model:
-    return keras.Sequential([keras.Input(shape), *body, *_head(10)])
-
-
-def _head(classes: int) -> list[keras.Layer]:
-    return [layers.Dense(classes, name="logits"), layers.Softmax()]
+def classifier(shape: tuple[int | None, ...], *body: keras.Layer, classes: int = 10) -> keras.Model:
+    head = [layers.Dense(classes, name="logits"), layers.Softmax()]
+    return keras.Sequential([keras.Input(shape), *body, *head])
 
 
 def feedforward(shape: tuple[int, ...] = IMAGE) -> keras.Model:
@@ -90,23 +87,18 @@ def convolution(
 
 def deepcnn() -> keras.Model:
     """Strides early, as large feature maps cost most and add least. Class 10 is "no digit"."""
-    image = keras.Input(IMAGE)
-    maps = _chain(
-        image,
+    return classifier(
+        IMAGE,
         *convolution(32, 5, 2),  # 14×14
         *convolution(32, view="view1_early_maps"),
         *convolution(64, 3, 2),  # 7×7
         *convolution(64, view="view2_middle_maps"),
-    )
-    chances = _chain(
-        maps + _chain(maps, _plain(112), _residual(64, 3)),
         *convolution(96, 3, 2, "valid"),  # 3×3
         *convolution(128, 3, 1, "valid", "view3_features"),  # 1×1
         layers.Flatten(),
         layers.Dropout(0.15),
-        *_head(11),
+        classes=11,
     )
-    return keras.Model(image, chances)
 
 
 def _plain(
@@ -130,7 +122,7 @@ def _residual(channels: int, size: int | tuple[int, int]) -> keras.Layer:
 def linereader() -> keras.Model:
     """For every second column of a strip of crops, the chances of the classes and of the kinds."""
     strip = keras.Input((cropping.HEIGHT, None, 1))
-    maps = _chain(
+    columns = _chain(
         strip,
         layers.Rescaling(3, -0.5),
         _plain(32, 6, 2),  # 16 × w/2
@@ -138,12 +130,11 @@ def linereader() -> keras.Model:
         _plain(64),
         _plain(96, 3, (2, 1)),  # 4 × w/4
         _plain(96),
+        _plain(192, (4, 1), 1, "valid"),  # 1 × w/4
+        layers.Identity(name="view1_shapes"),
     )
-    maps = maps + _chain(maps, _plain(96), _residual(96, 1))
-    columns = _plain(192, (4, 1), 1, "valid")(maps)  # 1 × w/4
-    columns = layers.Identity(name="view1_shapes")(columns)
     for depth in range(4):  # neighbours tell a 0 from the O in a word, and a gap from spacing
-        columns = columns + _chain(columns, _plain(160, (1, 5)), _residual(192, 1))
+        columns = columns + _chain(columns, _plain(96, (1, 5)), _residual(192, 1))
         if depth == 1:  # a wider view shows the whole word, and how this hand makes a 1
             wide = _plain(128, (1, 4), (1, 4))(columns)  # 1 × w/16
             wide = _chain(wide, _plain(128, (1, 5)), _plain(128, (1, 5)))

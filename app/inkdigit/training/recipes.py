@@ -46,7 +46,7 @@ SHIPPED = {
     ),
     "deepcnn": Recipe(
         "shipped", "muon", 80, 0.0018, 128, weight_decay=0.05,
-        epoch_size=100_000, styles=0.2, cutouts=0.18, non_digits=0.18, noise=0.19, warp=1,
+        epoch_size=100_000, styles=0.2, cutouts=0.18, non_digits=0.18, noise=0.15, warp=1,
         fresh=0.2,
     ),
     "linereader": Recipe(

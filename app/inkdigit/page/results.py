@@ -9,7 +9,7 @@ from inkdigit.export.values import values_of
 Box = list[float]  # x, y, width and height, in the input's coordinates
 Status = Literal["ok", "uncertain"]
 
-DEFAULT_THRESHOLD = 0.92  # chosen on validation pages; see docs/accuracy.md
+DEFAULT_THRESHOLD = 0.94  # chosen on validation pages; see docs/accuracy.md
 
 
 class Character(msgspec.Struct):

@@ -84,6 +84,14 @@ def test_what_reads_both_ways_up_is_read_as_sent(networks, text):
     assert text_of(networks, pages.page_of([text])) == text
 
 
+@pytest.mark.parametrize("quarters", [1, 3])
+@pytest.mark.parametrize("text", ["806", "9086", "6098", "8690"])
+def test_a_sideways_number_that_reads_both_ways_is_in_doubt(networks, text, quarters):
+    found = read(networks, np.rot90(pages.typeset(text), quarters).copy())
+    assert found.text in (text, text[::-1].translate(str.maketrans("69", "96")))
+    assert found.status == "uncertain"
+
+
 @pytest.mark.parametrize(("shape", "height"), [((3508, 2480), 24), ((26_000, 600), 40)])
 def test_small_writing_on_a_large_page(networks, shape, height):
     page, texts = np.full(shape, 255, np.uint8), ["4275", "38.21", "5730"]

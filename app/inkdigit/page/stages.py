@@ -54,8 +54,9 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
         return run(canvas.sharper(), networks, classifier)
     look, found = _found(canvas, surveyed, finder, reader)
     is_in_doubt = not canvas.strokes and turning.is_in_doubt(surveyed, found)
-    if is_in_doubt and (quarters := turning.best(canvas, surveyed, look, finder, reader)):
-        canvas = canvas.turned(quarters)
+    turn = turning.best(canvas, surveyed, look, finder, reader) if is_in_doubt else turning.Turn()
+    if turn.quarters:
+        canvas = canvas.turned(turn.quarters)
         surveyed = finding.survey(canvas.grey, finder)
         look, found = _found(canvas, surveyed, finder, reader)
     height = surveyed.height * look.scale or finding.BEST_HEIGHT
@@ -68,8 +69,9 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
         opinions.weigh(found, canvas.strokes_in(look.matrix), classifier)
     flat, lines, tables = _assembled(found, look)
     evidence = gather(lines, tables, unexplained, bool(canvas.strokes))
+    weights = reader.record.get("trust", trust.UNFITTED)
     for piece, each in evidence.items():
-        piece.confidence = trust.confidence(piece, each, reader.record.get("trust", trust.UNFITTED))
+        piece.confidence = min(trust.confidence(piece, each, weights), turn.chance)
     return Stages(canvas, look, flat, lines, tables, evidence)
 
 

@@ -1,6 +1,7 @@
 """Which way up a page is. The finder gives the axis of its lines, and the reader does the rest."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,12 @@ _A_LONE_DIGIT = 1.0  # is never reason enough to turn a page
 _COMPARED = 20  # runs that are read each way up
 _AS_SENT = 1.25  # how much better another way up has to read, so that 69 stays as it was sent
 _FRAMES_OF_A_LETTER = 16
+_LOG_ODDS = 4  # for each clear character by which a turn wins; fitted on validation fields
+
+
+class Turn(NamedTuple):
+    quarters: int = 0  # clockwise
+    chance: float = 1  # that it is the right one
 
 
 def tilt_of(surveyed: Survey) -> float:
@@ -35,8 +42,8 @@ def is_in_doubt(surveyed: Survey, found: list[Piece]) -> bool:
     return read <= 0.5 * whole or surveyed.axis[0] < 0.6
 
 
-def best(canvas: Canvas, surveyed: Survey, as_sent: Look, finder: Network, reader: Network) -> int:
-    """The number of quarter turns, clockwise, after which the page reads best."""
+def best(canvas: Canvas, surveyed: Survey, as_sent: Look, finder: Network, reader: Network) -> Turn:
+    """The turn after which the page reads best."""
     upright, inverse = _legibility(canvas.grey, as_sent, reader)
     merits = {0: _AS_SENT * upright + _A_LONE_DIGIT, 2: inverse}
     # Digits that stand apart show the finder no axis, so only much level writing rules this out.
@@ -45,7 +52,9 @@ def best(canvas: Canvas, surveyed: Survey, as_sent: Look, finder: Network, reade
         sideways = finding.survey(grey, finder)
         look = finding.upright(grey, finder, sideways, tilt_of(sideways))
         merits[1], merits[3] = _legibility(grey, look, reader)
-    return max(merits, key=merits.__getitem__)
+    first, second, *_ = sorted(merits, key=merits.__getitem__, reverse=True)
+    lead = merits[first] - merits[second]
+    return Turn(first, 1 / (1 + math.exp(-_LOG_ODDS * lead))) if first else Turn()
 
 
 def _legibility(grey: np.ndarray, look: Look, reader: Network) -> list[float]:

@@ -12,7 +12,8 @@ from inkdigit.training.pages import sources, validation
 
 @pytest.fixture(scope="module")
 def outcomes(networks):
-    known = validation.generated(np.random.default_rng(77), sources.built_in("validation"), 250)
+    # Errors cluster by page, so fewer pages cannot tell 2% of wrong ones from 3%.
+    known = validation.generated(np.random.default_rng(77), sources.built_in("validation"), 1000)
     found = validation.outcomes(known, networks)
     return np.array([(each.piece.confidence, each.is_right) for each in found]).T
 

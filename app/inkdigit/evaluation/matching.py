@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from inkdigit.page.grammar import plain
 from inkdigit.page.results import Cell, Reading
 
 A = TypeVar("A")
@@ -15,13 +16,7 @@ Tally = Counter[str]  # total, right, accepted, ok, wrong_ok, found and lost
 
 ANYTHING = "*"  # in a true table, a word or a cell that does not count
 _VALUE = re.compile(r"-?\.?\d+(?:[.:/-]\d+)*")
-_ALIKE = str.maketrans({",": ".", "·": ".", "−": "-", "*": "×", "x": "×"})
 _NO_CELL = Cell("", "empty", 1, [])
-
-
-def plain(text: str) -> str:
-    """Spaces and a closing point do not count, and a comma counts as a point."""
-    return "".join(text.split()).translate(_ALIKE).rstrip(".")
 
 
 def _tally(is_right: bool, is_ok: bool) -> Tally:

@@ -10,6 +10,12 @@ _TOO_LONG_FOR_A_DATE = re.compile(r"[\d/]*\d{5}[\d/]*|(\d*/){3,}\d*")
 _LONG_FRACTION = re.compile(r"\d{3,}/\d+|\d+/\d{3,}")  # as often a number with a leaning 1
 
 RAREST = 0.05
+_ALIKE = str.maketrans({",": ".", "·": ".", "−": "-", "*": "×", "x": "×"})
+
+
+def plain(text: str) -> str:
+    """For comparing. Spaces and a closing point do not count, and a comma counts as a point."""
+    return "".join(text.split()).translate(_ALIKE).rstrip(".")
 
 
 def plausibility(text: str) -> float:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from inkdigit.evaluation.matching import plain
 from inkdigit.inputs.drawing import Drawing
 from inkdigit.inputs.files import Picture
 from inkdigit.networks.catalogue import default_network
@@ -16,6 +15,7 @@ from inkdigit.page import canvas, stages
 from inkdigit.page.alphabet import CURRENCY, GAP, STRUCK_OUT, UNKNOWN, WORD
 from inkdigit.page.evidence import Evidence
 from inkdigit.page.geometry import Run, transformed
+from inkdigit.page.grammar import plain
 from inkdigit.page.pieces import Piece
 from inkdigit.page.results import DEFAULT_THRESHOLD
 from inkdigit.training.handwriting.hand import pick

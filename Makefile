@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
@@ -24,15 +25,15 @@ benchmark: .venv/installed-dev .venv-peers/installed
 # Keeps the versions that are locked already; ARGS=--upgrade takes the newest.
 lock:
 	$(BIN)/uv pip compile pyproject.toml --extra train --extra postgres --extra redis \
-		--universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" \
+		--universal --python-version $(VERSION) --no-annotate --custom-compile-command "make lock" \
 		--quiet --output-file requirements.txt $(ARGS)
 
-.venv/installed: requirements.txt pyproject.toml
+.venv/python-$(VERSION):
 	@echo "[1/4] Making the environment in .venv"
-	@$(PYTHON) -m venv .venv
-	@# 0.1.0 installed the GPU build, which shares its files with the CPU build.
-	@[ "$$(uname -m)" != x86_64 ] || ! $(BIN)/python -m pip show --quiet tensorflow 2>/dev/null || \
-		$(BIN)/python -m pip uninstall --quiet --yes tensorflow tensorflow-cpu
+	@$(PYTHON) -m venv --clear .venv
+	@touch $@
+
+.venv/installed: .venv/python-$(VERSION) requirements.txt pyproject.toml
 	@echo "[2/4] Installing the reader and the server (about 0.4 GB)"
 	@$(INSTALL) --constraint requirements.txt --editable .
 	@echo "[3/4] Installing TensorFlow and the other extras (about 1.8 GB; this takes minutes)"
@@ -48,8 +49,8 @@ lock:
 	@touch $@
 
 # Apart, since the peers' requirements clash with ours.
-.venv-peers/installed: benchmarks/requirements.txt
+.venv-peers/installed: benchmarks/requirements.txt .python-version
 	@echo "Installing the benchmark's baselines in .venv-peers"
-	@$(PYTHON) -m venv .venv-peers
+	@$(PYTHON) -m venv --clear .venv-peers
 	@.venv-peers/bin/python -m pip install --quiet -r benchmarks/requirements.txt
 	@touch $@

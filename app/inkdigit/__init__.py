@@ -27,7 +27,7 @@ else:
 __all__ = ["Prediction", "Reading", "UserError", "create_app", "predict", "read"]
 
 
-def create_app(settings: "Settings | None" = None) -> "Flask":
+def create_app(settings: Settings | None = None) -> Flask:
     # Imported here, so that the command line and the trainer do not load the web stack.
     from inkdigit.settings import Settings
     from inkdigit.web.factory import build

@@ -46,7 +46,7 @@ class Settings:
             raise _wrong("queue_url", "must start with redis://, rediss:// or sqlite:///")
 
     @classmethod
-    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Settings:
         return cls(
             **{f.name: environment.get(PREFIX + f.name.upper(), "").strip() for f in fields(cls)}
         )

@@ -166,4 +166,4 @@ def test_pdfs_are_read_from_several_threads():
     contents = [pdf_of(image_object(page), POINTS) for page in PAGES] * 20
     with ThreadPoolExecutor(6) as pool:
         pictures = list(pool.map(drawing.from_file, contents))
-    assert max(map(difference, pictures, PAGES * 20)) == 0
+    assert max(map(difference, pictures, PAGES * 20, strict=True)) == 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from inkdigit.networks.network import Network
     from inkdigit.store.database import Database
 
-T = TypeVar("T")
 
 EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -46,7 +45,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def store() -> "Database":
+def store() -> Database:
     from inkdigit.store.versions import open_store
 
     silence_litert()
@@ -80,7 +79,7 @@ def load_tensorflow() -> None:
         import_module("inkdigit.training.fitting")
 
 
-def live_networks() -> Mapping[str, "Network"]:
+def live_networks() -> Mapping[str, Network]:
     """What the server would answer with. Where there is no store, none is made."""
     from inkdigit.networks.catalogue import LazyNetworks
 
@@ -93,7 +92,7 @@ def live_networks() -> Mapping[str, "Network"]:
     return stored_networks(settings)
 
 
-def with_progress(items: Iterable[T], total: int | None, description: str) -> Iterator[T]:
+def with_progress[T](items: Iterable[T], total: int | None, description: str) -> Iterator[T]:
     if not sys.stderr.isatty() or total == 1:
         return iter(items)
     from tqdm import tqdm

@@ -21,7 +21,7 @@ class TrainingBar(Watcher):
         self._task = self._bar.add_task(description, total=1)
         self._reported = 0
 
-    def __enter__(self) -> "TrainingBar":
+    def __enter__(self) -> TrainingBar:
         self._bar.start()
         return self
 

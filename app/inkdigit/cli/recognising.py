@@ -101,7 +101,7 @@ class _Tally:
     def __init__(self) -> None:
         self.answered = self.failed = 0
 
-    def counting(self, results: Iterable["Result"], total: int) -> Iterator["Result"]:
+    def counting(self, results: Iterable[Result], total: int) -> Iterator[Result]:
         for result in with_progress(results, total, "Reading"):
             if result.error:
                 click.echo(printable(f"{result.file}: {result.error.message}"), err=True)
@@ -154,7 +154,7 @@ def _refuse_to_overwrite_inputs(out: Path, files: list[Path]) -> None:
         raise click.UsageError(f"--out {out}: the extension is that of a picture.")
 
 
-def _write(results: Iterable["Result"], writer: "Writer") -> None:
+def _write(results: Iterable[Result], writer: Writer) -> None:
     try:
         for result in results:
             writer.add(result)
@@ -163,7 +163,7 @@ def _write(results: Iterable["Result"], writer: "Writer") -> None:
 
 
 def _write_whole(
-    results: Iterable["Result"], form: type["Writer"], out: Path, tally: _Tally, all_exist: bool
+    results: Iterable[Result], form: type[Writer], out: Path, tally: _Tally, all_exist: bool
 ) -> None:
     """A run that was cut short or mistyped never takes the place of an earlier file."""
     from inkdigit.cli.drafts import Draft

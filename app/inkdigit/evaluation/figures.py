@@ -52,7 +52,7 @@ def confusions(matrices: Mapping[str, np.ndarray]) -> Figure:
     figure, axes = _panels(len(matrices), 2, (4.3, 4.1))
     for axis, (title, matrix) in zip(axes, matrices.items(), strict=True):
         axis.imshow(matrix, cmap="Blues", norm=PowerNorm(0.35))
-        for row, column in np.argwhere(matrix):
+        for row, column in np.argwhere(matrix).tolist():
             colour = "white" if matrix[row, column] > 0.25 * matrix.max() else "black"
             axis.text(
                 column, row, matrix[row, column], ha="center", va="center", color=colour, size=7

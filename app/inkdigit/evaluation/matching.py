@@ -3,15 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from inkdigit.page.grammar import plain
 from inkdigit.page.results import Cell, Reading
 
-A = TypeVar("A")
-B = TypeVar("B")
 Tally = Counter[str]  # total, right, accepted, ok, wrong_ok, found and lost
 
 ANYTHING = "*"  # in a true table, a word or a cell that does not count
@@ -91,7 +88,7 @@ def _likeness(text: str, cell: Cell) -> float:
     return 1 if plain(text) == plain(cell.text) else 0.2 * (cell.status != "empty")
 
 
-def _pairing(
+def _pairing[A, B](
     first: Sequence[A], second: Sequence[B], worth: Callable[[A, B], float]
 ) -> tuple[float, list[tuple[int, int]]]:
     """The pairs of indices, in order, whose worth adds up to the most."""

@@ -46,7 +46,7 @@ class Contents(msgspec.Struct):
     numbers: list[LooseNumber] = []
     failures: list[Failure] = []
 
-    def extend(self, other: "Contents") -> None:
+    def extend(self, other: Contents) -> None:
         self.tables += other.tables
         self.numbers += other.numbers
         self.failures += other.failures

@@ -84,7 +84,7 @@ def _numbers(text: bytes, field: str) -> np.ndarray:
         try:  # bytes() converts whole numbers several times faster than NumPy does
             rows = _WHOLE[depth].decode(text)
             return np.array([bytearray(row) for row in (rows if depth == 2 else [rows])], np.uint8)
-        except (ValueError, msgspec.ValidationError):
+        except ValueError, msgspec.ValidationError:
             pass  # the general way names the cause
     try:
         return np.array(_FLOATS[depth].decode(text), np.float64)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from itertools import islice
-from typing import Generic, TypeVar
 
 from PIL import Image, ImageSequence, TiffImagePlugin
 from PIL.ExifTags import Base
@@ -12,13 +11,10 @@ from inkdigit.errors import UserError, located
 from inkdigit.inputs import files, limits
 from inkdigit.inputs.files import Picture, Spend
 
-Page = TypeVar("Page", covariant=True)
-T = TypeVar("T")
-
 _THUMBNAIL_OR_MASK = 0b101  # in a TIFF's NewSubfileType
 
 
-class Document(Generic[Page]):
+class Document[Page]:
     """Keeps no page, so memory does not grow with their number. Use it from one thread."""
 
     def __init__(self, count: int, decode: Callable[[int], Page]):
@@ -50,7 +46,7 @@ class Document(Generic[Page]):
         return self._decode(0)
 
 
-def of_one(page: T) -> Document[T]:
+def of_one[T](page: T) -> Document[T]:
     return Document(1, lambda _: page)
 
 

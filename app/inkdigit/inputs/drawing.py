@@ -3,7 +3,7 @@
 import binascii
 import codecs
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import pybase64
@@ -16,7 +16,6 @@ from inkdigit.inputs.files import Picture
 from inkdigit.inputs.strokes import Strokes
 
 Drawing = Strokes | Picture
-T = TypeVar("T")
 
 ABSENT = Raw(b"null")
 _TEXT = msgspec.json.Decoder(str)
@@ -72,7 +71,7 @@ class Budget:
             self._reserve((limits.PAGES - self._pages) * pixels)
 
 
-def parse_json(decoder: msgspec.json.Decoder[T], text: bytes | Raw, field: str = "body") -> T:
+def parse_json[T](decoder: msgspec.json.Decoder[T], text: bytes | Raw, field: str = "body") -> T:
     try:
         return decoder.decode(
             text.removeprefix(codecs.BOM_UTF8) if isinstance(text, bytes) else text

@@ -53,14 +53,14 @@ class Picture:
         self,
         pixels: np.ndarray,
         size: Size | None = None,
-        decode_in_full: Callable[[], "Picture"] | None = None,
+        decode_in_full: Callable[[], Picture] | None = None,
     ):
         self.pixels = pixels  # uint8, (height, width) or (height, width, 3)
         self.size = size or (pixels.shape[1], pixels.shape[0])  # the input's, after its EXIF turn
         self.scale: float = max(pixels.shape[:2]) / max(self.size)
         self._decode_in_full = decode_in_full if self.scale < 1 else None  # it holds the file
 
-    def in_full(self) -> "Picture":
+    def in_full(self) -> Picture:
         """The same page with all its detail, up to `FULL_PIXELS`. Each call decodes it anew."""
         return self._decode_in_full() if self._decode_in_full else self
 

@@ -15,7 +15,7 @@ class Labelled(NamedTuple):
     images: np.ndarray
     labels: np.ndarray
 
-    def take(self, which: np.ndarray | slice) -> "Labelled":
+    def take(self, which: np.ndarray | slice) -> Labelled:
         return Labelled(self.images[which], self.labels[which])
 
 

@@ -25,7 +25,7 @@ class Weights:
         return {f"{self.model}.{suffix}": content for suffix, content in contents.items()}
 
     @classmethod
-    def load(cls, model: str, folder: Path = MODELS) -> "Weights":
+    def load(cls, model: str, folder: Path = MODELS) -> Weights:
         keras, tflite, record = (
             (folder / f"{model}.{suffix}").read_bytes() for suffix in ("keras", "tflite", "json")
         )

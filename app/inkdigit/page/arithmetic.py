@@ -33,7 +33,7 @@ def value_of(text: str) -> Fraction | None:
     quoted = _NUMBER.sub(r"'\g<0>'", text.translate(_IN_PYTHON))
     try:
         return _value(ast.parse(quoted, mode="eval").body)
-    except (SyntaxError, ValueError, ZeroDivisionError):
+    except SyntaxError, ValueError, ZeroDivisionError:
         return None
 
 

@@ -23,7 +23,7 @@ class Canvas(NamedTuple):
     grey: np.ndarray
     to_input: np.ndarray  # 2×3
     size: tuple[int, int]  # the input's width and height
-    sharper: Callable[[], "Canvas"] | None = None  # where the picture was reduced
+    sharper: Callable[[], Canvas] | None = None  # where the picture was reduced
     strokes: Strokes | None = None  # that it was drawn from, so it is upright and has no paper
     quarters: int = 0  # by which the picture was turned clockwise
 
@@ -32,7 +32,7 @@ class Canvas(NamedTuple):
         whole = composed(inverted(self.to_input), matrix)
         return [transformed(stroke, whole) for stroke in self.strokes or []]
 
-    def turned(self, quarters: int) -> "Canvas":
+    def turned(self, quarters: int) -> Canvas:
         grey, to_input = self.grey, self.to_input
         for _ in range(quarters):
             to_input = composed(np.array([[0, 1, 0], [-1, 0, len(grey)]]), to_input)

@@ -23,7 +23,9 @@ def by_column(item: Item, edges: np.ndarray) -> list[Item]:
     is_covered = (middles + slack > item.left) & (middles - slack < item.right)
     if not item.is_number or is_covered.sum() < 2:
         return [item]
-    columns = groupby(piece.letters, lambda each: edges.searchsorted(item.left + each.distance))
+    columns = groupby(
+        piece.letters, lambda each: int(edges.searchsorted(item.left + each.distance))
+    )
     groups, parts = [list(group) for _, group in columns], []
     is_flawed = piece.is_flawed or any(
         right[0].distance - left[-1].distance < CELLS_APART * item.height

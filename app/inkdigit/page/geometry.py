@@ -32,7 +32,7 @@ class Run:
         points = np.array([np.interp(inside, stops, axis) for axis in self.middle.T]).T
         return points + (distances - inside)[:, None] * self.along
 
-    def part(self, start: float, end: float, height: float | None = None) -> "Run":
+    def part(self, start: float, end: float, height: float | None = None) -> Run:
         middle = self.at(evenly(start, end, 2 + int(abs(end - start) / (3 * self.height))))
         return Run(middle, height or self.height, self.is_light, self.score, self.numeric)
 
@@ -41,7 +41,7 @@ class Run:
         half = self.down * (self.height * thickness / 2)
         return np.concatenate((self.middle - half, self.middle[::-1] + half))
 
-    def moved(self, matrix: np.ndarray) -> "Run":
+    def moved(self, matrix: np.ndarray) -> Run:
         """After a 2×3 transform that turns, scales and shifts."""
         middle, scale = transformed(self.middle, matrix), math.hypot(matrix[0, 0], matrix[0, 1])
         return Run(middle, self.height * scale, self.is_light, self.score, self.numeric)

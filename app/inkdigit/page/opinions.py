@@ -51,7 +51,7 @@ def _revise(piece: Piece, owned: list[Strokes], classifier: Network) -> None:
             revised, change = _agreed(letter, outputs)
             letters.append(revised)
             factor *= change
-            refused += is_refused(outputs)
+            refused += bool(is_refused(outputs))
     # Joined digits are refused too, but those the reader can read.
     legibility = min(*piece.chances, piece.numeric)
     is_a_drawing = refused == len(letters) and legibility < 1 - _FALLIBLE

@@ -52,7 +52,7 @@ class Database:
         """With `read_only`, the data folder need not be writable."""
         try:
             url = make_url(settings.database_url) if settings.database_url else None
-        except (exc.ArgumentError, ValueError):
+        except exc.ArgumentError, ValueError:
             raise UserError("bad_setting", "INKDIGIT_DATABASE_URL is no valid URL") from None
         self.file: Path | None = None
         if url and url.get_backend_name() != "sqlite":
@@ -74,7 +74,7 @@ class Database:
                         f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
                     )
                 yield connection
-        except (exc.IntegrityError, exc.DataError):
+        except exc.IntegrityError, exc.DataError:
             raise
         except (exc.DBAPIError, exc.TimeoutError) as error:
             raise UnavailableError(getattr(error, "orig", error)) from error

@@ -117,7 +117,7 @@ def load_network(connection: Connection, model: str, number: int) -> Network:
     weights = load(connection, model, number)
     try:
         return Network(weights.tflite, weights.record, number)
-    except (ValueError, RuntimeError):
+    except ValueError, RuntimeError:
         raise _damaged(model, number, "LiteRT cannot load it") from None
 
 

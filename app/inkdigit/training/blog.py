@@ -90,6 +90,6 @@ def read_mat(name: str, content: bytes) -> np.ndarray:
                 return np.asarray(matrix, np.float64)
     except NotImplementedError:
         problem = "it has MATLAB's v7.3 format; save it with -v7"
-    except (ValueError, TypeError, OSError, IndexError, zlib.error, matlab.MatReadError):
+    except ValueError, TypeError, OSError, IndexError, zlib.error, matlab.MatReadError:
         problem = "it is no MATLAB file, or it is damaged; save it with -v7"
     raise UserError("invalid_weights", f"{name}: {problem}", 400, name)

@@ -22,7 +22,7 @@ class Material:
     numbers: list[tuple[str, Drawing]] = field(default_factory=list)  # text and ink
     public: Path | None = None  # a folder of public sets and typefaces
 
-    def plus(self, other: "Material") -> "Material":
+    def plus(self, other: Material) -> Material:
         digits = mnist.join(self.digits, other.digits)
         return Material(digits, self.numbers + other.numbers, self.public or other.public)
 

@@ -2,14 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
 from inkdigit.inputs.mnist import Labelled
-
-T = TypeVar("T")
 
 # Training seeds have 0 in second place, so no run can meet the validation samples.
 VALIDATION_SEED = (0, 1)
@@ -25,7 +22,7 @@ def some(rng: Generator, source: Labelled, count: int) -> Labelled:
     return source.take(np.resize(rng.permutation(len(source.labels)), count))
 
 
-class Pool(Generic[T]):
+class Pool[T]:
     """Samples cost more to make than to learn from, so an epoch reuses some of the earlier ones.
 
     It keeps several epochs' worth, or they would be learnt by heart.

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from flask import request
@@ -19,9 +19,6 @@ from inkdigit.inputs import drawing, limits
 from inkdigit.inputs.drawing import Sent
 from inkdigit.web.admission import SMALL_BODY, Ticket
 from inkdigit.web.replies import body_too_large
-
-T = TypeVar("T")
-Options = TypeVar("Options", bound=msgspec.Struct)
 
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[{\[]")
 _CHUNK = 2**20
@@ -58,13 +55,13 @@ def read_body(ticket: Ticket, most: int = limits.BODY_BYTES) -> bytes:
             if body.write(chunk) > SMALL_BODY:
                 ticket.reserve_bytes(len(chunk))
         return body.getvalue()
-    except (OSError, TypeError, ClientDisconnected):
+    except OSError, TypeError, ClientDisconnected:
         raise UserError(
             "incomplete_body", "body: it broke off, or its chunks are malformed"
         ) from None
 
 
-def parse(text: bytes | Raw, kind: type[T], field: str = "body") -> T:
+def parse[T](text: bytes | Raw, kind: type[T], field: str = "body") -> T:
     return drawing.parse_json(_decoder(kind), text, field)
 
 
@@ -76,7 +73,9 @@ def read_form(body: bytes) -> tuple[MultiDict[str, str], MultiDict[str, FileStor
     return fields, files
 
 
-def read_question(ticket: Ticket, kind: type[Options]) -> tuple[Options, bytes | None]:
+def read_question[Options: msgspec.Struct](
+    ticket: Ticket, kind: type[Options]
+) -> tuple[Options, bytes | None]:
     """The question and, unless its drawings are in the JSON, the picture file."""
     body = read_body(ticket)
     environ = ticket.environ
@@ -135,7 +134,7 @@ def options_of(kind: type[msgspec.Struct]) -> dict[str, str]:
     return {field.encode_name: field.name for field in fields if field.type is not Raw}
 
 
-def with_options(question: Options, given: MultiDict[str, str]) -> Options:
+def with_options[Options: msgspec.Struct](question: Options, given: MultiDict[str, str]) -> Options:
     names = options_of(type(question))
     options: dict[str, Any] = {name: given[name] for name in names.keys() & given.keys()}
     if "models" in options:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 from flask import Flask
@@ -16,7 +16,6 @@ from inkdigit.web import bodies
 from inkdigit.web.replies import Error
 
 Schema = dict[str, Any]
-View = TypeVar("View", bound=Callable[..., Any])
 
 _JSON = "application/json"
 _REFERENCE = "#/components/schemas/{name}"
@@ -38,7 +37,7 @@ class Route(NamedTuple):
 _ROUTES: dict[Callable[..., Any], Route] = {}
 
 
-def described(*facts: Any, **more: Any) -> Callable[[View], View]:
+def described[View: Callable[..., Any]](*facts: Any, **more: Any) -> Callable[[View], View]:
     """Puts a view in the document. The arguments are those of `Route`."""
 
     def register(view: View) -> View:

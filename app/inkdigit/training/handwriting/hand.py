@@ -1,7 +1,6 @@
 """Writes a skeleton as a hand would: never twice alike."""
 
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -9,12 +8,11 @@ from numpy.random import Generator
 from inkdigit.inputs.strokes import Strokes
 from inkdigit.training.handwriting.skeletons import DIGITS
 
-T = TypeVar("T")
 _RARE = 0.4
 _STEPS = 5  # points of the curve between two points of the skeleton
 
 
-def pick(rng: Generator, options: list[T]) -> T:
+def pick[T](rng: Generator, options: list[T]) -> T:
     return options[rng.integers(len(options))]
 
 

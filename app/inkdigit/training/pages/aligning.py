@@ -29,7 +29,7 @@ def marks_of(answer: Answer, names: str) -> tuple[list[Mark], float]:
             return [], -np.inf
         middle, half = frames.mean() + 0.5, _HALF_WIDTHS.get(name, _HALF_A_DIGIT)
         if name == WORD:
-            marks.append(Mark(name, frames[0], frames[-1] + 1))
+            marks.append(Mark(name, int(frames[0]), int(frames[-1]) + 1))
         else:
             marks.append(Mark(name, middle - half, middle + half))
             chances.append(np.log(answer.spelt[frames, INDEX[name]].max() + _FLOOR))

@@ -110,7 +110,7 @@ def struck_out(writer: Writer, phrase: Phrase) -> Phrase:
     if rng.random() < 0.3 or width < 0.9:
         over = scribble(rng, max(width, 0.5))
     elif rng.random() < 0.25:  # a cross, or several
-        edges = np.linspace(0, width, 1 + rng.integers(1, 1 + np.ceil(width / 1.5)))
+        edges = np.linspace(0, width, 1 + rng.integers(1, 1 + int(np.ceil(width / 1.5))))
         ends = [[(a, y), (b, -y)] for a, b in pairwise(edges) for y in (-0.5, 0.5)]
         over = glyphs.from_strokes(list(rng.normal(ends, 0.1)))
     else:

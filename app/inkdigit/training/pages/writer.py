@@ -23,24 +23,24 @@ class Phrase(NamedTuple):
     marks: list[Mark]
     width: float
 
-    def shifted(self, by: float) -> "Phrase":
+    def shifted(self, by: float) -> Phrase:
         marks = [Mark(name, left + by, right + by) for name, left, right in self.marks]
         return Phrase(self.points + np.array([by, 0], np.float32), marks, self.width + by)
 
-    def then(self, gap: float, other: "Phrase") -> "Phrase":
+    def then(self, gap: float, other: Phrase) -> Phrase:
         other = other.shifted(self.width + gap)
         return Phrase(np.vstack((self.points, other.points)), self.marks + other.marks, other.width)
 
-    def scaled(self, across: float, down: float) -> "Phrase":
+    def scaled(self, across: float, down: float) -> Phrase:
         marks = [Mark(name, left * across, right * across) for name, left, right in self.marks]
         return Phrase(
             self.points * np.array([across, down], np.float32), marks, self.width * across
         )
 
-    def lowered(self, by: float) -> "Phrase":
+    def lowered(self, by: float) -> Phrase:
         return self._replace(points=self.points + np.array([0, by], np.float32))
 
-    def named(self, name: str) -> "Phrase":
+    def named(self, name: str) -> Phrase:
         return Phrase(self.points, [Mark(name, 0, self.width)], self.width)
 
 

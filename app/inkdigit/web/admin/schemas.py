@@ -1,6 +1,6 @@
 """What the admin API takes and gives."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from flask import request
@@ -11,7 +11,6 @@ from inkdigit.training import recipes
 from inkdigit.web import bodies, services
 from inkdigit.web.admission import Ticket
 
-T = TypeVar("T")
 Id = Annotated[int, Meta(ge=1, lt=2**31)]
 
 
@@ -67,7 +66,7 @@ class Purge(msgspec.Struct, forbid_unknown_fields=True):
     sender: Annotated[str, Meta(pattern=r"^[0-9a-f]+\Z")]
 
 
-def body_as(kind: type[T]) -> T:
+def body_as[T](kind: type[T]) -> T:
     with services.current().ticket() as ticket:
         return bodies.parse(bodies.read_body(ticket), kind)
 

@@ -23,7 +23,7 @@ def table(rng: Generator, sources: Sources) -> Sheet:
     padding = pick(rng, [0.15, 0.5, 1, 2.5]) if is_ruled else pick(rng, [1.1, 1.8, 3])
     padding += 0 if is_ruled else 1.5 * max(writer.gap, 0)
     vacancy, has_heading = pick(rng, [0, 0, 0.1, 0.3, 0.6]), rng.random() < 0.4 and not is_grid
-    left, top = rng.uniform(0.2, 2, 2)
+    left, top = rng.uniform(0.2, 2, 2).tolist()
     sheet, edges = Sheet(rng, 0, 2 * top + count * pitch), [left]
     print_size = rng.uniform(0.42, 1)
     previous: dict[int, int] = {}  # by row, the entry of the column before

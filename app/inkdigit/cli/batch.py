@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -27,6 +28,7 @@ from inkdigit.inputs.drawing import Drawing
 from inkdigit.page.results import Reading
 
 _MOST_AT_A_TIME = 50  # digits; one takes less time than passing it to another process
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # a fork imports nothing again
 
 
 class Task(NamedTuple):
@@ -96,7 +98,8 @@ def _spread(
     if processes < 2:
         yield chain.from_iterable(map(work, tasks))
         return
-    pool = ProcessPoolExecutor(processes, initializer=_follow_parent)
+    method = multiprocessing.get_start_method(allow_none=True) or _START_METHOD
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context(method), _follow_parent)
     try:
         yield chain.from_iterable(pool.map(work, tasks, chunksize=at_a_time))
     except BrokenProcessPool:

@@ -30,8 +30,8 @@ class Grid(NamedTuple):
 def of(block: Block) -> Grid:
     items = block.items
     height = float(np.median([item.height for item in items]))
-    low = np.min([(item.left, item.y - height / 2) for item in items], axis=0)
-    high = np.max([(item.right, item.y + height / 2) for item in items], axis=0)
+    low: np.ndarray = np.min([(item.left, item.y - height / 2) for item in items], axis=0)
+    high: np.ndarray = np.max([(item.right, item.y + height / 2) for item in items], axis=0)
     width, tallness = high - low + height
     posts = lines_among(block.rules.upright[:, ::-1], tallness, height)
     posts = _completed(posts, [item.x for item in items if item.piece.kind == "word"])

@@ -52,8 +52,8 @@ def crops_of(rng: Generator, made: Scene) -> Iterator[Crop]:
             continue
         run, marks = _excerpt(rng, run, marks)
         crop = _cut(rng, made.grey, run, marks, 0.08)
-        # These look like nothing else when they are upside down.
-        is_telling = len(re.findall("[3457]", crop.text)) > len(crop.text) / 3 or is_words
+        # These look like nothing else when they are upside down. A hurried 5 still looks like a 5.
+        is_telling = len(re.findall("[347]", crop.text)) > len(crop.text) / 4 or is_words
         if is_telling and run.length < 6 * run.height and rng.random() < 0.045:
             yield _all_of(crop.image[::-1, ::-1], [Mark(UNKNOWN, 0, 1)])
         else:

@@ -8,7 +8,7 @@ from drawings import ONE, SEVEN, ZERO, cover, paint
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from scans import document_of, image_object, jbig2_object, pdf_of
+from scans import document_of, image_object, jbig2_object, pdf_of, stream
 
 from inkdigit.errors import UserError
 from inkdigit.inputs import documents, drawing, limits
@@ -136,6 +136,23 @@ def test_a_small_pdf_cannot_ask_for_a_huge_picture():
     assert poster.pixels.size < 8_000_000
     claim = SCAN.replace(b"/Width 160 /Height 120", b"/Width 20000 /Height 20000")
     assert refusal(pdf_of(claim, POINTS)).code == "image_too_large"
+
+
+@pytest.mark.parametrize("is_grouped", [False, True])
+@pytest.mark.parametrize(
+    ("shape", "most"),
+    [(b"1 1 m 2 2 l S ", 3000), (b"-9 -9 999 999 re f ", limits.PDF_LAYERS)],
+    ids=["many", "large"],
+)
+def test_a_small_pdf_cannot_ask_for_endless_drawing(shape, most, is_grouped, monkeypatch):
+    monkeypatch.setattr(limits, "PDF_SHAPES", 3000)
+
+    def page_with(count):
+        group = stream(b"/Subtype /Form /BBox [0 0 8 8]", shape * (count // 10))
+        return pdf_of(group, (8, 8), b"/Scan Do " * 10 if is_grouped else shape * count)
+
+    assert drawing.from_file(page_with(most - 10)).pixels.min() < 128
+    assert "too many shapes" in str(refusal(page_with(most + 10)))
 
 
 def test_a_request_counts_a_document_s_pages_and_not_its_pixels():

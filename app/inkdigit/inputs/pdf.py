@@ -18,6 +18,7 @@ from inkdigit.inputs.files import Picture, Size, Spend
 _USUAL_DENSITY = 300 / 72  # pixels to a point
 _LEAST_SHARE = 0.05  # of the page; a smaller picture is a logo, and does not set the resolution
 _NEARLY_BLANK = 0.95  # leaves room for a scanning app's watermark
+_DEEPEST = 64  # groups within groups; PDFium draws none deeper
 _WHITE = (255, 255, 255, 255)
 # PDFium is not thread-safe, even for separate documents.
 _LOCK = threading.Lock()
@@ -30,8 +31,8 @@ def count_pages(content: bytes) -> int:
 
 def decode(content: bytes, index: int, spend: Spend | None = None) -> Picture:
     with _opened(content) as document, closing(document[index]) as page:
-        size = _size_of(page)
-        stored = [image.get_px_size() for image in _images_on(page)]
+        images = _images_on(page)
+        size, stored = _size_of(page, images), [image.get_px_size() for image in images]
     for each in stored:
         files.check_size(each)
     # A scan is stored as up to three layers, each of which may be as large as a picture.
@@ -58,20 +59,33 @@ def _opened(content: bytes) -> Iterator[pdfium.PdfDocument]:
 
 
 def _images_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
-    return list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    """Refuses a page that would take too long to draw, which a few bytes can ask for."""
+    images, painted, area = [], 0.0, math.prod(page.get_size())
+    for count, item in enumerate(page.get_objects(max_depth=_DEEPEST), 1):
+        if item.type != raw.FPDF_PAGEOBJ_FORM:
+            left, bottom, right, top = item.get_bounds()
+            scale = _area_of(item.container) if item.container else 1
+            painted += min((right - left) * (top - bottom) * scale, area)
+        if count > limits.PDF_SHAPES or painted > limits.PDF_LAYERS * area:
+            message = "image: the PDF's page has too many shapes to draw; save it as a picture"
+            raise UserError("image_too_large", message, 413)
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            images.append(item)
+    return images
 
 
-def _scans_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
+def _scans_among(images: list[pdfium.PdfImage], page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
     least = _LEAST_SHARE * math.prod(page.get_size())
-    return [image for image in _images_on(page) if _area_of(image) > least]
+    return [image for image in images if _area_of(image) > least]
 
 
-def _size_of(page: pdfium.PdfPage) -> Size:
+def _size_of(page: pdfium.PdfPage, images: list[pdfium.PdfImage]) -> Size:
     """A scan keeps its own pixels. Any other page gets at least 300 to the inch, if they fit."""
     width, height = page.get_size()
     if not (area := width * height) > 0:
         raise UserError("damaged_image", "image: the PDF is damaged; its page has no area")
-    per_area = (math.prod(image.get_px_size()) / _area_of(image) for image in _scans_on(page))
+    scans = _scans_among(images, page)
+    per_area = (math.prod(image.get_px_size()) / _area_of(image) for image in scans)
     density = math.sqrt(max(per_area, default=0))
     is_scan = density and raw.FPDFPage_CountObjects(page) + raw.FPDFPage_GetAnnotCount(page) == 1
     if not is_scan:
@@ -101,7 +115,7 @@ def _drawn(content: bytes, index: int, size: Size, in_full: bool = False) -> Pic
         pixels = bitmap.to_numpy()  # the buffer is Python's, and outlives the bitmap
         if np.mean(pixels[::8, ::8] == 255) > _NEARLY_BLANK:
             # PDFium leaves out a scan that it cannot unpack. Asked directly, it raises.
-            for image in _scans_on(page):
+            for image in _scans_among(_images_on(page), page):
                 _check_unpacks(image)
     return Picture(
         _grey_if_colourless(pixels),

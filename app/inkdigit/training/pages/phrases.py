@@ -8,7 +8,7 @@ from inkdigit.page.alphabet import GAP, STRUCK_OUT, UNKNOWN, WORD
 from inkdigit.training.handwriting.hand import pick, spline
 from inkdigit.training.pages import glyphs, texts
 from inkdigit.training.pages.marks import Mark
-from inkdigit.training.pages.writer import Phrase, Writer, scribble
+from inkdigit.training.pages.writer import Phrase, Writer, phrase_of, scribble
 
 
 def entry(writer: Writer, kind: texts.Kind) -> Phrase:
@@ -26,6 +26,8 @@ def entry(writer: Writer, kind: texts.Kind) -> Phrase:
         return underscored(writer, word(writer), writer.number(texts.digits(rng, 1, 5)))
     if chance < 0.064:
         return stacked(writer)
+    if chance < 0.076:
+        return bulleted(writer, phrase)
     return phrase
 
 
@@ -42,6 +44,14 @@ def underscored(writer: Writer, label: Phrase, number: Phrase) -> Phrase:
     dash = writer.number("-").lowered(rng.uniform(0.36, 0.55))
     before, after = rng.uniform(0.1, 0.5, 2)
     return label.then(before, dash).named(WORD).then(after, number)
+
+
+def bulleted(writer: Writer, number: Phrase) -> Phrase:
+    """As in a list. Apart and at half height, the dot is no point."""
+    rng, dot = writer.rng, writer.glyph(".")
+    points = (dot - dot.mean(axis=0)) * np.float32(rng.uniform(1, 2.5))
+    bullet = phrase_of(points, ".").lowered(rng.normal(0, 0.09))._replace(marks=[])
+    return bullet.then(rng.uniform(0.45, 1.2), number)
 
 
 def with_unit(writer: Writer, number: Phrase, is_chinese: bool = False) -> Phrase:

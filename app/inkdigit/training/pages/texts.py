@@ -36,9 +36,7 @@ def whole(rng: Generator, fewest: int, most: int) -> str:
 
 
 def decimal(rng: Generator) -> str:
-    start = pick(
-        rng, ["0", "0", "", "", *[whole(rng, 1, 2)] * 9, whole(rng, 1, 4), whole(rng, 1, 4)]
-    )
+    start = pick(rng, [*["0"] * 2, *[""] * 3, *[whole(rng, 1, 2)] * 9, *[whole(rng, 1, 4)] * 2])
     return start + (pick(rng, list(".,")) if start else ".") + digits(rng, 1, pick(rng, [1, 2, 3]))
 
 

@@ -16,6 +16,7 @@ from inkdigit.training.pages.sources import Sources
 HANDS = ["styles"] * 8 + ["mnist"] * 6 + ["font"] * 3 + ["real"] * 4
 HANDS_AND_PRINT = [*HANDS, "print"]
 _OPERATORS = "+-×÷="
+_LOW = 0.25  # a higher dot that stands apart is a bullet
 
 
 class Phrase(NamedTuple):
@@ -124,7 +125,8 @@ class Writer:
             if raised:
                 points = points * np.float32(raised) - np.array([0, 0.6 - raised / 2], np.float32)
             left = edge + self._gap_between(previous, character, shake) if previous else 0.0
-            if previous == "." and len(marks) == 1 and rng.random() < 0.4:
+            is_after_point = previous == "." and len(marks) == 1
+            if is_after_point and self._point_height > _LOW and rng.random() < 0.65:
                 left += rng.uniform(0.1, 0.8)  # a leading point that stands apart
             left = max(left, marks[-1].left + 0.12) if marks else left
             start, end = float(points[:, 0].min()), float(points[:, 0].max())

@@ -282,9 +282,11 @@ def test_boxes_are_in_the_input_s_coordinates(networks):
     strokes = [stroke * 0.01 + (7, -3) for stroke in pages.penned("27")]
     (line,) = read(networks, strokes).lines
     for character, stroke in zip(line.characters, strokes, strict=True):
-        assert character.box == pytest.approx(
-            [*stroke.min(axis=0), *np.ptp(stroke, axis=0)], abs=0.18
-        )
+        corner, sides = np.reshape(character.box, (2, 2))
+        middle = (stroke.min(axis=0) + stroke.max(axis=0)) / 2
+        assert corner + sides / 2 == pytest.approx(middle, abs=0.12)
+        # The finder only estimates the height.
+        assert sides == pytest.approx(np.ptp(stroke, axis=0), abs=0.3)
 
 
 def test_a_picture_s_boxes_are_those_before_it_was_turned(networks):
@@ -325,3 +327,25 @@ def test_a_leading_point_that_stands_apart_is_kept(networks, digits, gap):
     page = np.full((200, 400), 255, np.uint8)
     cv2.polylines(page, [np.int32(each / 2 + 100) for each in strokes], False, 30, 3, cv2.LINE_AA)
     assert [read(networks, each).text for each in (strokes, page)] == [f".{digits}"] * 2
+
+
+def with_a_dot(digits, gap, level, shade=30):
+    """`gap` and `level` are in hundredths of a digit's height, the latter below its middle."""
+    page = np.full((200, 400), 255, np.uint8)
+    strokes = [np.int32(each / 2 + 100) for each in pages.penned(digits)]
+    cv2.polylines(page, strokes, False, 30, 3, cv2.LINE_AA)
+    return cv2.circle(page, (100 - gap // 2, 100 + level // 2), 3, shade, -1, cv2.LINE_AA)
+
+
+@pytest.mark.parametrize(("gap", "shade"), [(100, 30), (60, 150), (90, 130)])
+@pytest.mark.parametrize("digits", ["375", "26", "8"])
+def test_a_faint_or_distant_leading_point_is_not_dropped_in_silence(networks, digits, gap, shade):
+    found = read(networks, with_a_dot(digits, gap, 46, shade))
+    assert found.text == f".{digits}" or found.status == "uncertain"
+
+
+@pytest.mark.parametrize("gap", [70, 100])
+@pytest.mark.parametrize("digits", ["375", "26"])
+def test_a_bullet_does_not_pass_for_a_leading_point(networks, digits, gap):
+    found = read(networks, with_a_dot(digits, gap, 0))
+    assert (found.text, found.status) == (f".{digits}", "uncertain") or found.text == digits

@@ -7,6 +7,8 @@ from pages import read
 from inkdigit.inputs.files import Picture
 from inkdigit.networks.catalogue import digit_models
 from inkdigit.page import canvas, stages, trust
+from inkdigit.page.evidence import gather
+from inkdigit.page.maps import CELL, Map
 from inkdigit.training.pages import sources, validation
 
 
@@ -109,3 +111,14 @@ def test_a_stray_stroke_is_reported_and_leaves_doubt(networks):
 def test_a_true_equation_is_evidence_and_a_false_one_is_not_mended(networks, text, adds_up):
     judged = stages.run(canvas.of(pages.penned(text)), networks, networks["deepcnn"]).evidence
     assert [(piece.text, each.adds_up) for piece, each in judged.items()] == [(text, adds_up)]
+
+
+@pytest.mark.parametrize(("place", "is_doubted"), [(0.5, True), (-0.3, False), (1.3, False)])
+def test_a_rule_that_is_half_seen_within_a_number_leaves_doubt(networks, place, is_doubted):
+    made = stages.run(canvas.of(Picture(pages.page_of(["28"]))), networks, networks["deepcnn"])
+    (piece,) = made.evidence
+    x = piece.run.at(np.array([place * piece.run.length]))[0, 0]
+    made.look.maps[:, int(x / CELL), Map.UPRIGHT_RULE] = 60
+    evidence = gather(made.lines, made.grids, made.look, np.empty((0, 4)), False)[piece]
+    after = trust.confidence(piece, evidence, networks["linereader"].record["trust"])
+    assert (after < pages.reading.DEFAULT_THRESHOLD <= piece.confidence) == is_doubted

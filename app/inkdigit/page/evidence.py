@@ -10,6 +10,7 @@ from inkdigit.page import arithmetic, grammar
 from inkdigit.page.blocks import Item
 from inkdigit.page.geometry import bounds_of
 from inkdigit.page.grids import Grid
+from inkdigit.page.looks import Look
 from inkdigit.page.pieces import Piece
 
 _USUAL_CHANCE = 0.85
@@ -28,6 +29,7 @@ class Evidence(NamedTuple):
     found_numeric: float
     length: float
     widest_gap: float  # cells that were taken for one number stand far apart
+    rule_within: float  # or have a rule between them, which the finder half saw
     is_lone: float
     is_lone_among_words: float  # many a letter passes for a digit
     is_a_stroke: float  # a lone 1, which a crease or a letter can pass for
@@ -46,7 +48,7 @@ class Evidence(NamedTuple):
 
 
 def gather(
-    lines: list[list[Item]], grids: list[Grid], leftovers: np.ndarray, is_drawn: bool
+    lines: list[list[Item]], grids: list[Grid], look: Look, leftovers: np.ndarray, is_drawn: bool
 ) -> dict[Piece, Evidence]:
     """For each number. `leftovers` are the boxes of ink that no writing accounts for."""
     items = [item for line in lines for item in line]
@@ -75,6 +77,7 @@ def gather(
             found_numeric=0 if piece.beside_word else piece.run.numeric - 1,
             length=math.log(len(text)),
             widest_gap=min(max(step - 1, 0), 1) if text.isdigit() else 0,
+            rule_within=math.log1p(look.rule_across(piece.run, places[0], places[-1])),
             is_lone=len(text) == 1,
             is_lone_among_words=(len(text) == 1) * wordiness,
             is_a_stroke=text == "1",

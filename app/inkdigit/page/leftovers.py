@@ -13,15 +13,16 @@ from inkdigit.page.pieces import Piece
 
 BEYOND = 0.45  # heights past each end of a run, within which ink counts as its own
 _INK = 150  # of 255
+FAINT_INK = 8  # as much as the finder makes of some points
 _OVERLOOKED = 0.45  # stands in for the score that the finder did not give
 _SURE = 0.9
 _LEAST_AREA = 0.05  # square heights, about half of a 1
 
 
-def ink_in(canvas: Canvas, look: Look) -> np.ndarray:
+def ink_in(canvas: Canvas, look: Look, least: int = _INK) -> np.ndarray:
     """A mask on the maps. Every stroke was meant, whatever the finder makes of it."""
     if not canvas.strokes:
-        return (look.maps[..., Map.INK] > _INK).view(np.uint8)
+        return (look.maps[..., Map.INK] > least).view(np.uint8)
     thick = cv2.dilate(255 - canvas.grey, np.ones((int(CELL / look.scale) + 1,) * 2))
     return cv2.warpAffine(
         thick, look.matrix / CELL, look.maps.shape[1::-1], flags=cv2.INTER_NEAREST

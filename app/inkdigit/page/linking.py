@@ -12,7 +12,7 @@ from inkdigit.page.maps import CELL, Map
 # In heights. Across a smaller gap it is the reader who decides whether a number ends.
 _NEAR = 1.3
 _NEAR_IN_A_SUM = 3.5
-_NEAR_A_DOT = 0.9
+_NEAR_A_DOT = 1.2
 _DOT = 0.4
 
 

@@ -40,6 +40,18 @@ class Look(NamedTuple):
         )
         return np.where(seen[:, Map.BAND] > _IN_BAND, seen[:, Map.NUMERIC] / 255, run.numeric)
 
+    def rule_across(self, run: Run, start: float, end: float) -> float:
+        """The strength, up to 255, of the clearest upright rule between two places on a run."""
+        if end <= start:
+            return 0
+        (left, right), (level, _) = run.at(np.array([start, end])).T / CELL
+        half = run.height / CELL / 2
+        top, foot, left, right = (
+            max(round(x), 0) for x in (level - half, level + half, left, right)
+        )
+        between = self.maps[top:foot, left:right, Map.UPRIGHT_RULE]
+        return float(between.max(axis=1).mean()) if between.size else 0
+
 
 def at(grey: np.ndarray, finder: Network, scale: float, turn: float = 0) -> Look:
     """`turn` is in radians, clockwise."""

@@ -68,7 +68,7 @@ def run(canvas: Canvas, networks: Mapping[str, Network], classifier: Network) ->
     if canvas.strokes:
         opinions.weigh(found, canvas.strokes_in(look.matrix), classifier)
     flat, lines, tables = _assembled(found, look)
-    evidence = gather(lines, tables, unexplained, bool(canvas.strokes))
+    evidence = gather(lines, tables, look, unexplained, bool(canvas.strokes))
     weights = reader.record.get("trust", trust.UNFITTED)
     for piece, each in evidence.items():
         piece.confidence = min(trust.confidence(piece, each, weights), turn.chance)
@@ -79,8 +79,8 @@ def _found(
     canvas: Canvas, surveyed: Survey, finder: Network, reader: Network
 ) -> tuple[Look, list[Piece]]:
     look = finding.upright(canvas.grey, finder, surveyed, turning.tilt_of(surveyed))
-    runs = linking.with_leading_dots(look.runs, look.maps, leftovers.ink_in(canvas, look))
-    look = look._replace(runs=runs)
+    ink = leftovers.ink_in(canvas, look, leftovers.FAINT_INK)
+    look = look._replace(runs=linking.with_leading_dots(look.runs, look.maps, ink))
     return look, transcribing.read(canvas, look, reader)
 
 

@@ -6,7 +6,7 @@ from pages import read
 
 from inkdigit.inputs.files import Picture
 from inkdigit.networks.catalogue import digit_models
-from inkdigit.page import canvas, stages, trust
+from inkdigit.page import canvas, finding, stages, trust
 from inkdigit.page.evidence import gather
 from inkdigit.page.maps import CELL, Map
 from inkdigit.training.pages import sources, validation
@@ -122,3 +122,10 @@ def test_a_rule_that_is_half_seen_within_a_number_leaves_doubt(networks, place, 
     evidence = gather(made.lines, made.grids, made.look, np.empty((0, 4)), False)[piece]
     after = trust.confidence(piece, evidence, networks["linereader"].record["trust"])
     assert (after < pages.reading.DEFAULT_THRESHOLD <= piece.confidence) == is_doubted
+
+
+def test_writing_that_the_last_look_misses_is_kept_from_the_earlier_ones(networks):
+    page, finder = pages.page_of(["2058", "7"]), networks["inkfinder"]
+    surveyed = finding.survey(page, finder)._replace(looks=[])
+    seen, missed = (finding.upright(each, finder, surveyed, 0) for each in (page, 0 * page))
+    assert len(seen.runs) == len(missed.runs) == 2

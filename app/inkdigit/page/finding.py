@@ -18,6 +18,7 @@ _STEP = 3  # between the scales of two looks, each of which knows sizes over a w
 _TALLEST = 52
 _LEAST_TURN = math.radians(7)  # the finder and the cropper take less in their stride
 _SURE = 0.78  # a look at an unsuitable scale sees more ghosts
+_LIKELY = 0.5  # writing that one look saw is not dropped because the next one misses it
 
 
 class Survey(NamedTuple):
@@ -63,7 +64,7 @@ def upright(grey: np.ndarray, finder: Network, surveyed: Survey, turn: float) ->
     others = [
         run.moved(look.matrix)
         for run in surveyed.runs
-        if not 0.55 < run.height / surveyed.height < 2 and run.score > _SURE
+        if run.score > (_LIKELY if 0.55 < run.height / surveyed.height < 2 else _SURE)
     ]
     # Writing of quite another size is better seen in the look that suited it.
     usual = surveyed.height * look.scale

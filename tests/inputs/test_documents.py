@@ -1,5 +1,7 @@
+import gc
 import io
 import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -184,3 +186,16 @@ def test_pdfs_are_read_from_several_threads():
     with ThreadPoolExecutor(6) as pool:
         pictures = list(pool.map(drawing.from_file, contents))
     assert max(map(difference, pictures, PAGES * 20, strict=True)) == 0
+
+
+def test_a_tiff_s_pixels_are_freed_without_waiting_for_the_collector(monkeypatch):
+    image = Image.open(io.BytesIO(document_of(PAGES[:1], "TIFF")))
+    opened, alive = [image], weakref.ref(image)
+    monkeypatch.setattr(documents.files, "identify", lambda _: opened.pop())
+    del image
+    gc.disable()
+    try:
+        documents.from_file(document_of(PAGES[:1], "TIFF")).only_page()
+        assert alive() is None
+    finally:
+        gc.enable()

@@ -55,29 +55,32 @@ def from_file(content: bytes, spend: Callable[[int, int], None] | None = None) -
 
     def spend_on_page(pixels: int) -> None:
         if spend:
-            spend(pixels, len(document))
+            spend(pixels, count)
 
     document = _opened(content, spend_on_page)
+    count = len(document)  # a document that referred to itself would outlive its request
     return document
 
 
 def from_image(image: Image.Image, spend: Spend | None = None) -> Document[Picture]:
     """Every page of a TIFF, or the frame that any other image is at."""
     frames = _page_frames(image)
+    return Document(len(frames), lambda index: _frame_of(image, frames[index], spend))
+
+
+def _frame_of(
+    image: Image.Image, frame: int, spend: Spend | None = None, in_full: bool = False
+) -> Picture:
     start = image.tell()
-
-    def decode(index: int, in_full: bool = False) -> Picture:
-        with files.naming_damage():
-            image.seek(frames[index])
-            files.check_size(image.size)
-            if spend and not in_full:
-                spend(image.width * image.height)
-            picture = files.from_image(image, in_full)
-            image.seek(start)
-        again = None if in_full else lambda: decode(index, in_full=True)
-        return Picture(picture.pixels, picture.size, again)
-
-    return Document(len(frames), decode)
+    with files.naming_damage():
+        image.seek(frame)
+        files.check_size(image.size)
+        if spend:
+            spend(image.width * image.height)
+        picture = files.from_image(image, in_full)
+        image.seek(start)
+    again = None if in_full else lambda: _frame_of(image, frame, in_full=True)
+    return Picture(picture.pixels, picture.size, again)
 
 
 def is_pdf(content: bytes) -> bool:

@@ -31,7 +31,7 @@ def count_pages(content: bytes) -> int:
 
 def decode(content: bytes, index: int, spend: Spend | None = None) -> Picture:
     with _opened(content) as document, closing(document[index]) as page:
-        images = _images_on(page)
+        images = _images_if_drawable(page)
         size, stored = _size_of(page, images), [image.get_px_size() for image in images]
     for each in stored:
         files.check_size(each)
@@ -58,7 +58,7 @@ def _opened(content: bytes) -> Iterator[pdfium.PdfDocument]:
         raise UserError("damaged_image", message) from None
 
 
-def _images_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
+def _images_if_drawable(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
     """Refuses a page that would take too long to draw, which a few bytes can ask for."""
     images, painted, area = [], 0.0, math.prod(page.get_size())
     for count, item in enumerate(page.get_objects(max_depth=_DEEPEST), 1):
@@ -115,7 +115,8 @@ def _drawn(content: bytes, index: int, size: Size, in_full: bool = False) -> Pic
         pixels = bitmap.to_numpy()  # the buffer is Python's, and outlives the bitmap
         if np.mean(pixels[::8, ::8] == 255) > _NEARLY_BLANK:
             # PDFium leaves out a scan that it cannot unpack. Asked directly, it raises.
-            for image in _scans_among(_images_on(page), page):
+            images = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], _DEEPEST))
+            for image in _scans_among(images, page):
                 _check_unpacks(image)
     return Picture(
         _grey_if_colourless(pixels),
